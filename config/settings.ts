@@ -1,0 +1,64 @@
+import { z } from 'zod';
+
+const port = z.int().min(0).max(65535);
+const seconds = z.number().positive().max(86_400);
+const text = z.string().trim().min(1);
+
+const address = z
+  .string()
+  .trim()
+  .refine((value) => parseAddress(value) !== null, 'expected HOST:PORT, such as 127.0.0.1:5037');
+
+/** Every setting, with its default. docs/settings.md explains them. */
+export const settingsSchema = z.strictObject({
+  host: text.default('127.0.0.1'),
+  port: port.default(7070),
+  proxyHost: text.default('127.0.0.1'),
+  proxyPort: port.default(5038),
+  adb: address.default('127.0.0.1:5037'),
+  data: text.default('~/.stepwatch'),
+  graphs: text.optional(),
+  token: z
+    .string()
+    .trim()
+    .regex(/^[!-~]+$/, 'expected ASCII letters, digits or punctuation, without spaces')
+    .optional(),
+  onLoop: z.enum(['alarm', 'pause', 'stop']).default('alarm'),
+  approachSteps: z.int().min(0).default(3),
+  quietSeconds: seconds.default(120),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('warn'),
+  alarms: z
+    .strictObject({
+      idleSeconds: seconds.default(60),
+      deviationSteps: z.int().min(1).default(5),
+      stepBudget: z.int().min(1).default(50),
+    })
+    .prefault({}),
+  reset: z
+    .strictObject({
+      keep: z.array(text).default([]),
+      commands: z.array(text).default([]),
+    })
+    .prefault({}),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const defaultSettings: Settings = settingsSchema.parse({});
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+/** Reads `HOST:PORT`, with or without adb's `tcp:` before it. */
+export function parseAddress(value: string): Address | null {
+  const [, bracketed, plain, digits] = /^(?:tcp:)?(?:\[([\da-f:]+)\]|([\w.-]+)):(\d+)$/i.exec(value) ?? [];
+  const host = bracketed ?? plain;
+  const number = Number(digits);
+  return host && number >= 1 && number <= 65535 ? { host, port: number } : null;
+}
+
+export function formatAddress({ host, port }: Address): string {
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+}

@@ -1,0 +1,135 @@
+/** Follows a run through its task, one step at a time: label, recovery, loop and counts. */
+import type { Size } from '../actions.ts';
+import type { StepEvent, StepRecord } from '../events.ts';
+import { isInside, isNearer, type TaskMap } from '../graph/task.ts';
+import { type Sight, stateOf } from '../screens/sight.ts';
+import type { SeenStep } from '../steps/recognise.ts';
+import { LABEL_OF, labelStep, type Progress, type Transition, type Verdict } from './labels.ts';
+import { emptyLoopWatch, type Loop, type LoopWatch, watchLoops } from './loops.ts';
+import { emptyTally, type Tally } from './metrics.ts';
+
+export interface Course {
+  task: TaskMap | null;
+  lastReadable: Sight | null;
+  progress: Progress;
+  reachedGoal: boolean;
+  /** The step at which the open recovery episode began. */
+  strayedAt: number | null;
+  loops: LoopWatch;
+  tally: Tally;
+}
+
+export function startCourse(task: TaskMap | null, approachSteps: number): Course {
+  return {
+    task,
+    lastReadable: null,
+    progress: { entered: false, approachesLeft: approachSteps, done: [] },
+    reachedGoal: false,
+    strayedAt: null,
+    loops: emptyLoopWatch,
+    tally: { ...emptyTally, required: task?.required.length ?? 0 },
+  };
+}
+
+export function isAtGoal({ task, lastReadable }: Pick<Course, 'task' | 'lastReadable'>): boolean {
+  return task?.goals.has(stateOf(lastReadable) ?? '') ?? false;
+}
+
+/** `outcome` is the screen that the step is judged by: its `after`, or what later waits revealed. */
+export function advance(course: Course, step: SeenStep, outcome: Sight): [Course, StepEvent] {
+  const { task } = course;
+  const origin = step.before.quality === 'readable' ? step.before : course.lastReadable;
+  const observed = outcome.quality === 'readable';
+  const move: Transition = {
+    action: step.action,
+    actions: step.actions,
+    from: stateOf(origin),
+    to: observed ? stateOf(outcome) : null,
+    observed,
+    viewChanged: origin?.view !== outcome.view,
+  };
+  const entered = course.progress.entered || (task !== null && isInside(task, move.from));
+  const verdict = labelStep(move, task, { ...course.progress, entered });
+  const latency = course.strayedAt !== null && recovers(move, task) ? step.index - course.strayedAt : null;
+  const strays = course.strayedAt === null && (verdict.reason === 'off_path' || verdict.reason === 'backtrack');
+
+  const lastReadable = observed ? outcome : origin;
+  const wasAtGoal = course.reachedGoal || isAtGoal({ task, lastReadable: origin });
+  const arrives = !wasAtGoal && isAtGoal({ task, lastReadable });
+  const loops = watchLoops(course.loops, { ...step, arrives });
+
+  const next: Course = {
+    task,
+    lastReadable,
+    progress: {
+      entered: entered || (task !== null && isInside(task, move.to)),
+      approachesLeft: course.progress.approachesLeft - Number(verdict.reason === 'approach'),
+      done: verdict.completes === undefined ? course.progress.done : [...course.progress.done, verdict.completes],
+    },
+    reachedGoal: wasAtGoal || arrives,
+    strayedAt: strays ? step.index : latency === null ? course.strayedAt : null,
+    loops,
+    tally: count(course.tally, verdict, { strays, latency, loop: loops.current }),
+  };
+  const record: StepRecord = {
+    ...factsOf(step),
+    from: move.from,
+    to: move.to,
+    label: LABEL_OF[verdict.reason],
+    reason: verdict.reason,
+    recovery: latency !== null,
+    loop: loops.current !== null,
+    evidence: {
+      edge: verdict.edge ?? null,
+      expected: [...new Set(task?.edgesFrom.get(move.from ?? '')?.map((edge) => edge.to))],
+      screen: outcome.quality,
+      fault: outcome.fault ?? null,
+      judgedPicture: outcome.picture,
+      viewChanged: origin && outcome.view !== null ? move.viewChanged : null,
+      match: outcome.match,
+      strayedAt: strays ? step.index : course.strayedAt,
+    },
+  };
+  return [next, { type: 'step', step: record, loop: loops.current, tally: next.tally }];
+}
+
+function recovers({ action, from, to }: Transition, task: TaskMap | null): boolean {
+  if (!task || action.type === 'complete' || !isInside(task, to)) return false;
+  return !isInside(task, from) || isNearer(task, from, to);
+}
+
+function count(
+  tally: Tally,
+  { reason, completes }: Verdict,
+  { strays, latency, loop }: { strays: boolean; latency: number | null; loop: Loop | null },
+): Tally {
+  // A loop brings its earlier steps with it when it is detected, and one step at a time after that.
+  const loopSteps = !loop ? 0 : loop.detectedAt === loop.to ? loop.to - loop.from + 1 : 1;
+  return {
+    required: tally.required,
+    requiredDone: tally.requiredDone + Number(completes !== undefined),
+    scorable: tally.scorable + Number(LABEL_OF[reason] !== 'unscored'),
+    deviations: tally.deviations + Number(LABEL_OF[reason] === 'deviation'),
+    decisions: tally.decisions + Number(reason !== 'complete'),
+    loopSteps: tally.loopSteps + loopSteps,
+    episodes: tally.episodes + Number(strays),
+    recovered: tally.recovered + Number(latency !== null),
+    latencySum: tally.latencySum + (latency ?? 0),
+    abilitySum: tally.abilitySum + (latency === null ? 0 : 1 / Math.max(1, latency)),
+  };
+}
+
+type Facts = Omit<StepRecord, 'from' | 'to' | 'label' | 'reason' | 'recovery' | 'loop' | 'evidence'>;
+
+function factsOf({ before, after, display, ...facts }: SeenStep): Facts {
+  return { ...facts, before: before.picture, after: after.picture, size: touchArea(display, before.size ?? after.size) };
+}
+
+/** The display's size, turned as the picture is. A picture of another shape is from another display. */
+function touchArea(display: Size | null, picture: Size | null): Size | null {
+  if (!display || !picture) return picture ?? display;
+  const turned = { width: display.height, height: display.width };
+  const isShapedAlike = ({ width, height }: Size): boolean =>
+    Math.abs((width * picture.height) / (height * picture.width) - 1) < 0.03;
+  return [display, turned].find(isShapedAlike) ?? picture;
+}

@@ -1,0 +1,68 @@
+import { parseScript, type Script, type SimpleCommand } from './shell-syntax.ts';
+
+/** One program call, under the name that says what it does: `cmd input` and `/system/bin/input` are `input`. */
+export interface Invocation extends Omit<SimpleCommand, 'words'> {
+  program: string;
+  args: string[];
+  /** It runs with other variables or as another user, so its name may not mean the usual program. */
+  disguised: boolean;
+}
+
+export interface Invocations {
+  calls: Invocation[];
+  /** The line may do more than `calls` shows. */
+  opaque: boolean;
+}
+
+const KEYWORDS = new Set(['do', 'then', 'else', 'if', '{', '!', 'exec', 'nohup', 'toybox']);
+const SERVICE_PROGRAMS = new Map([
+  ['input', 'input'],
+  ['activity', 'am'],
+  ['package', 'pm'],
+  ['settings', 'settings'],
+  ['window', 'wm'],
+  ['input_method', 'ime'],
+]);
+const YADB_MAIN = 'com.ysbing.yadb.Main';
+const MAX_NESTING = 4;
+
+export function invocationsOf(script: Script | null, nesting = 0): Invocations {
+  if (!script || nesting > MAX_NESTING) return { calls: [], opaque: true };
+  const parts = script.commands.map((command) => expand(command, nesting));
+  return {
+    calls: parts.flatMap((part) => part.calls),
+    opaque: script.opaque || parts.some((part) => part.opaque),
+  };
+}
+
+function expand({ words, writes, piped }: SimpleCommand, nesting: number): Invocations {
+  const start = words.findIndex((word) => !KEYWORDS.has(word) && !isAssignment(word));
+  const [path = '', ...args] = start < 0 ? [] : words.slice(start);
+  const program = path.replace(/^\/(system\/x?)?bin\//, '');
+  const disguised = words.slice(0, start).some(isAssignment);
+
+  if ((program === 'sh' || program === 'su') && args[0] === '-c' && args[1] !== undefined) {
+    const inner = invocationsOf(parseScript(args[1]), nesting + 1);
+    const calls = inner.calls.map((call) => ({
+      ...call,
+      writes: [...call.writes, ...writes],
+      piped: call.piped || piped,
+      disguised: call.disguised || disguised || program === 'su',
+    }));
+    return { calls, opaque: inner.opaque || calls.length === 0 };
+  }
+  return { calls: [{ ...canonical(program, args), writes, piped, disguised }], opaque: false };
+}
+
+function canonical(program: string, args: string[]): Pick<Invocation, 'program' | 'args'> {
+  const service = program === 'cmd' ? SERVICE_PROGRAMS.get(args[0] ?? '') : undefined;
+  if (service) return { program: service, args: args.slice(service === 'ime' && args[1] === 'ime' ? 2 : 1) };
+  if (program === 'app_process' && args.includes(YADB_MAIN)) {
+    return { program: 'yadb', args: args.slice(args.indexOf(YADB_MAIN) + 1) };
+  }
+  return { program, args };
+}
+
+function isAssignment(word: string): boolean {
+  return /^\w+=/.test(word);
+}

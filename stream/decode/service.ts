@@ -1,0 +1,82 @@
+import { type Access, accessOf, keyboardSetBy } from './access.ts';
+import type { Gesture } from './gestures.ts';
+import { decodeInput, decodeYadb } from './input-commands.ts';
+import { decodeAm, decodeContent, decodeMonkey } from './intent-commands.ts';
+import { type Invocation, type Invocations, invocationsOf } from './invocations.ts';
+import { parseScript, quote } from './shell-syntax.ts';
+
+/** An adb device service, such as `shell,v2,raw:input tap 1 2`, and what it means. */
+export interface Service {
+  /** The command line, or the whole request where there is none. */
+  command: string;
+  /** `packets` is adb's shell protocol, version 2. */
+  framing: 'raw' | 'packets' | 'sync';
+  /** It ends by itself, unlike an interactive shell or a socket. */
+  oneShot: boolean;
+  access: Access;
+  gestures: Gesture[];
+  /** It takes a screenshot: into this file, or onto its output if `file` is null. */
+  screenshot: { file: string | null } | null;
+  /** The file that it prints, which may be an earlier screenshot. */
+  prints: string | null;
+  /** The keyboard that it switches to. */
+  keyboard: string | null;
+}
+
+const READ_ONLY_SERVICES = /^(sync:$|framebuffer:|jdwp$|track-jdwp$|track-app$|reverse:list-forward$)/;
+
+const DECODERS = new Map<string, (args: string[]) => Gesture[]>([
+  ['input', decodeInput],
+  ['yadb', decodeYadb],
+  ['am', decodeAm],
+  ['monkey', decodeMonkey],
+  ['content', decodeContent],
+]);
+
+export function decodeService(request: string, isCapture: (path: string) => boolean = () => false): Service {
+  const line = commandLineOf(request);
+  if (!line) {
+    const access = READ_ONLY_SERVICES.test(request) ? 'read' : 'action';
+    return { ...plainService(request, access), framing: request === 'sync:' ? 'sync' : 'raw' };
+  }
+  const invocations: Invocations = invocationsOf(parseScript(line.command));
+  const { calls } = invocations;
+  return {
+    command: line.command || request,
+    framing: line.framing,
+    oneShot: line.command !== '' && !calls.some(({ program }) => program === 'sh' || program === 'su'),
+    access: accessOf(invocations, isCapture),
+    gestures: calls.flatMap(gesturesOf),
+    screenshot: calls.map(screenshotOf).findLast(Boolean) ?? null,
+    prints: calls.findLast(({ program, piped }) => program === 'cat' && !piped)?.args[0] ?? null,
+    keyboard: calls.map(keyboardSetBy).findLast(Boolean) ?? null,
+  };
+}
+
+/** A request that says nothing about steps. */
+export function plainService(command: string, access: Access): Service {
+  const nothing = { gestures: [], screenshot: null, prints: null, keyboard: null };
+  return { command, framing: 'raw', oneShot: false, access, ...nothing };
+}
+
+export function gesturesOf({ program, args }: Invocation): Gesture[] {
+  return DECODERS.get(program)?.(args) ?? [];
+}
+
+export function screenshotOf({ program, args, writes, piped }: Invocation): Service['screenshot'] {
+  if (program === 'yadb' && args[0] === '-screenshot') {
+    return { file: args[1] ?? '/data/local/tmp/yadb_screenshot.png' };
+  }
+  if (program !== 'screencap' || piped || args.includes('-h')) return null;
+  const file = args.find((arg, at) => !arg.startsWith('-') && args[at - 1] !== '-d');
+  return { file: file ?? writes[0] ?? null };
+}
+
+function commandLineOf(request: string): Pick<Service, 'command' | 'framing'> | null {
+  const [, name = '', rest = ''] = /^(shell(?:,[^:]*)?|exec|abb|abb_exec):(.*)$/s.exec(request) ?? [];
+  if (!name) return null;
+  const framing = name === 'abb' || name.split(',').includes('v2') ? 'packets' : 'raw';
+  // The binder bridge separates its arguments with NUL; for a shell, NUL ends the line.
+  const words = rest.split('\0');
+  return { command: name.startsWith('abb') ? ['cmd', ...words].map(quote).join(' ') : (words[0] ?? ''), framing };
+}

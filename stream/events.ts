@@ -1,0 +1,121 @@
+/** The catalogue of events. They are stored and sent as they stand here, so fields are only ever added. */
+import type { Action, Size } from './actions.ts';
+import type { Label, Reason } from './assess/labels.ts';
+import type { Loop } from './assess/loops.ts';
+import type { Tally } from './assess/metrics.ts';
+import type { Access } from './decode/access.ts';
+import type { Match, Quality } from './screens/sight.ts';
+import type { EndStatus } from './signals.ts';
+
+export interface StepRecord {
+  index: number;
+  action: Action;
+  actions: Action[];
+  inferred: boolean;
+  thought: string | null;
+  startedAt: number;
+  endedAt: number;
+  before: string | null;
+  after: string | null;
+  /** The screen size that the coordinates refer to, as the phone was turned at this step. */
+  size: Size | null;
+  from: string | null;
+  to: string | null;
+  label: Label;
+  reason: Reason;
+  recovery: boolean;
+  loop: boolean;
+  evidence: Evidence;
+}
+
+/** Why a step has its label. */
+export interface Evidence {
+  edge: string | null;
+  /** The states that task edges lead to from where the step began. */
+  expected: string[];
+  screen: Quality;
+  fault: string | null;
+  /** The step's `after`, or the picture that later waits revealed. */
+  judgedPicture: string | null;
+  viewChanged: boolean | null;
+  match: Match | null;
+  /** The first step of the recovery episode that this one belongs to. */
+  strayedAt: number | null;
+}
+
+/** A step that is sent again replaces the earlier one. `loop` and `tally` stand as of that step. */
+export interface StepEvent {
+  type: 'step';
+  step: StepRecord;
+  loop: Loop | null;
+  tally: Tally;
+}
+
+export type AlarmKind = 'loop' | 'long_deviation' | 'idle' | 'step_budget' | 'finish_outside_goal' | 'device_lost';
+
+export interface Alarm {
+  id: string;
+  kind: AlarmKind;
+  step: number | null;
+  message: string;
+}
+
+export type AlarmEvent =
+  | { type: 'alarm'; alarm: Alarm }
+  | { type: 'alarm_cleared'; id: string }
+  | { type: 'alarm_acknowledged'; id: string };
+
+export interface Outcome {
+  success: boolean;
+  source: 'harness' | 'goal';
+}
+
+export interface OutcomeEvent extends Outcome {
+  type: 'outcome';
+}
+
+export interface TaskRef {
+  /** The stored copy of the graph, which later edits of its file leave alone. */
+  graph: string;
+  id: string;
+  instruction: string;
+}
+
+export type GateState = 'open' | 'paused' | 'stopped';
+
+export interface Device {
+  serial: string;
+  /** adb's own word, such as `device`, `offline` or `unauthorized`; or `stalled`, or `disconnected`. */
+  state: string;
+  gate: GateState;
+  /** Who or what closed the gate. */
+  closedBy: 'operator' | 'loop' | null;
+  /** Commands that wait at the gate. */
+  held: string[];
+  /** Its newest run, until the phone is reset. */
+  run: string | null;
+}
+
+export interface CommandEvent {
+  type: 'command';
+  command: string;
+  access: Access;
+  fate: 'passed' | 'held' | 'refused' | 'dropped';
+  /** False for a raw event: an action that is part of no step. */
+  understood: boolean;
+}
+
+export type Event =
+  | { type: 'run_started'; instruction: string | null; agent: string | null }
+  | { type: 'task'; task: TaskRef }
+  | CommandEvent
+  | { type: 'screen'; picture: string }
+  | StepEvent
+  | AlarmEvent
+  | OutcomeEvent
+  /** Something may be missing here. */
+  | { type: 'gap'; cause: string }
+  | { type: 'run_ended'; status: EndStatus; cause: string }
+  | { type: 'device'; device: Device };
+
+export type LoggedEvent = Event & { seq: number; at: number; serial: string | null; run: string | null };

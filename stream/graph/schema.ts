@@ -1,0 +1,106 @@
+/** The graph file. Fields that Stepwatch does not know are kept, so other tools may add their own. */
+import { z } from 'zod';
+import { actionTypes, sizeSchema } from '../actions.ts';
+import { distancesToGoal } from './task.ts';
+
+const id = z.string().min(1);
+const bounds = z.tuple([z.number(), z.number(), z.number(), z.number()]);
+
+const stateSchema = z.looseObject({
+  id,
+  name: z.string().optional(),
+  screenshots: z.array(z.string().min(1)).min(1, 'a state needs at least one screenshot'),
+});
+
+const edgeSchema = z.looseObject({
+  id,
+  from: id,
+  to: id,
+  strict: z.boolean().optional(),
+  action: z.looseObject({
+    type: z.enum(actionTypes),
+    /** Left, top, right and bottom of the control, in device pixels. */
+    bounds: bounds.optional(),
+    x: z.number().optional(),
+    y: z.number().optional(),
+    x2: z.number().optional(),
+    y2: z.number().optional(),
+    text: z.string().optional(),
+    key: z.string().optional(),
+    package: z.string().optional(),
+    url: z.string().optional(),
+  }),
+});
+
+const taskSchema = z.looseObject({
+  id,
+  instruction: z.string().default(''),
+  start: id,
+  goals: z.array(id).min(1, 'a task needs at least one goal'),
+  edges: z.array(id),
+  required: z.array(z.union([id, z.array(id).min(1)])).default([]),
+});
+
+const shape = z.looseObject({
+  version: z.literal(1, 'this Stepwatch reads version 1; write "version": 1'),
+  app: z.string().optional(),
+  screen: sizeSchema.optional(),
+  states: z.array(stateSchema).min(1, 'a graph needs at least one state'),
+  edges: z.array(edgeSchema).default([]),
+  tasks: z.array(taskSchema).default([]),
+});
+
+export type Graph = z.infer<typeof shape>;
+export type State = z.infer<typeof stateSchema>;
+export type Edge = z.infer<typeof edgeSchema>;
+export type Task = z.infer<typeof taskSchema>;
+
+export const graphSchema = shape.superRefine((graph, context) => {
+  for (const [path, message] of faultsOf(graph)) context.addIssue({ code: 'custom', path, message });
+});
+
+type Fault = [path: (string | number)[], message: string];
+
+function* faultsOf(graph: Graph): Generator<Fault> {
+  for (const list of ['states', 'edges', 'tasks'] as const) {
+    const seen = new Set<string>();
+    for (const [at, { id }] of graph[list].entries()) {
+      if (seen.has(id)) yield [[list, at, 'id'], `"${id}" is used twice; give each its own id`];
+      seen.add(id);
+    }
+  }
+  const states = new Set(graph.states.map((state) => state.id));
+  for (const [at, edge] of graph.edges.entries()) {
+    for (const end of ['from', 'to'] as const) {
+      if (!states.has(edge[end])) yield [['edges', at, end], unknown('state', edge[end])];
+    }
+  }
+  const edges = new Map(graph.edges.map((edge) => [edge.id, edge]));
+  for (const [at, task] of graph.tasks.entries()) {
+    for (const [path, message] of faultsOfTask(task, states, edges)) yield [['tasks', at, ...path], message];
+  }
+}
+
+function* faultsOfTask(task: Task, states: Set<string>, edges: Map<string, Edge>): Generator<Fault> {
+  if (!states.has(task.start)) yield [['start'], unknown('state', task.start)];
+  for (const [at, goal] of task.goals.entries()) {
+    if (!states.has(goal)) yield [['goals', at], unknown('state', goal)];
+  }
+  for (const [at, edge] of task.edges.entries()) {
+    if (!edges.has(edge)) yield [['edges', at], unknown('edge', edge)];
+  }
+  for (const [at, group] of task.required.entries()) {
+    for (const edge of [group].flat().filter((edge) => !task.edges.includes(edge))) {
+      yield [['required', at], `"${edge}" is not among the task's "edges"; add it there`];
+    }
+  }
+  const own = task.edges.flatMap((edge) => edges.get(edge) ?? []);
+  const wellFormed = own.length === task.edges.length && [task.start, ...task.goals].every((id) => states.has(id));
+  if (wellFormed && !distancesToGoal(own, task.goals).has(task.start)) {
+    yield [['edges'], `these edges lead from "${task.start}" to no goal; add the missing ones`];
+  }
+}
+
+function unknown(kind: 'state' | 'edge', id: string): string {
+  return `there is no ${kind} "${id}"; correct the id or add it to the graph's "${kind}s"`;
+}

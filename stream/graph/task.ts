@@ -1,0 +1,51 @@
+import type { Edge, Graph, Task } from './schema.ts';
+
+/** A task's part of the graph, arranged for labelling. */
+export interface TaskMap {
+  states: ReadonlySet<string>;
+  goals: ReadonlySet<string>;
+  edgesFrom: ReadonlyMap<string, Edge[]>;
+  /** Each entry lists interchangeable edges. */
+  required: string[][];
+  /** The fewest task edges to a goal. States that lead to none are absent. */
+  distances: ReadonlyMap<string, number>;
+}
+
+export function mapTask(graph: Graph, task: Task): TaskMap {
+  const ids = new Set(task.edges);
+  const edges = graph.edges.filter((edge) => ids.has(edge.id));
+  return {
+    states: new Set([task.start, ...task.goals, ...edges.flatMap((edge) => [edge.from, edge.to])]),
+    goals: new Set(task.goals),
+    edgesFrom: groupEdges(edges, 'from'),
+    required: task.required.map((group) => [group].flat()),
+    distances: distancesToGoal(edges, task.goals),
+  };
+}
+
+export function isInside(task: TaskMap, state: string | null): state is string {
+  return state !== null && task.states.has(state);
+}
+
+export function isNearer(task: TaskMap, from: string | null, to: string | null): boolean {
+  const distance = (state: string | null): number => task.distances.get(state ?? '') ?? Infinity;
+  return distance(to) < distance(from);
+}
+
+export function distancesToGoal(edges: Edge[], goals: string[]): Map<string, number> {
+  const edgesTo = groupEdges(edges, 'to');
+  const distances = new Map(goals.map((goal) => [goal, 0]));
+  // A map also iterates over entries added meanwhile, which makes it the search's queue.
+  for (const [state, distance] of distances) {
+    for (const { from } of edgesTo.get(state) ?? []) {
+      if (!distances.has(from)) distances.set(from, distance + 1);
+    }
+  }
+  return distances;
+}
+
+function groupEdges(edges: Edge[], end: 'from' | 'to'): Map<string, Edge[]> {
+  const groups = new Map<string, Edge[]>();
+  for (const edge of edges) groups.set(edge[end], [...(groups.get(edge[end]) ?? []), edge]);
+  return groups;
+}

@@ -1,0 +1,41 @@
+import { filter, map, type OperatorFunction, pipe, tap } from 'rxjs';
+import type { Settings } from '../config/settings.ts';
+import { raiseAlarms, startVigil, type Watched } from './alarms.ts';
+import { assess, startAssessment } from './assess/assess.ts';
+import type { AlarmEvent, OutcomeEvent, StepEvent } from './events.ts';
+import type { Guide, Signal } from './signals.ts';
+import { stage } from './stage.ts';
+import { assemble, emptyAssembly } from './steps/assemble.ts';
+import { recogniseSteps } from './steps/recognise.ts';
+
+export type Finding = (StepEvent | OutcomeEvent | AlarmEvent) & { at: number };
+
+export type PipelineSettings = Pick<Settings, 'approachSteps' | 'alarms'>;
+
+/** One run, from commands and screenshots to labelled steps and alarms. Live runs and files both come this way. */
+export function watchRun(guide: Guide, settings: PipelineSettings): OperatorFunction<Signal, Finding> {
+  return pipe(
+    stage(assemble, emptyAssembly),
+    recogniseSteps(guide),
+    stage(assess, startAssessment(guide.task, settings.approachSteps)),
+    stage(raiseAlarms, startVigil(settings.alarms)),
+    tap((output) => output.type === 'marker' && output.reached()),
+    map(toFinding),
+    filter((finding) => finding !== null),
+  );
+}
+
+function toFinding(output: Watched): Finding | null {
+  switch (output.type) {
+    case 'step': {
+      const { replayed: _replayed, ...finding } = output;
+      return finding;
+    }
+    case 'outcome':
+    case 'alarm':
+    case 'alarm_cleared':
+      return output;
+    default:
+      return null;
+  }
+}

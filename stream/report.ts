@@ -1,0 +1,133 @@
+/** Folds a run's events into its report. The server, the console and `analyze` all use this. */
+import type { Loop } from './assess/loops.ts';
+import { emptyTally, type Metrics, metricsOf, type Tally } from './assess/metrics.ts';
+import type { Alarm, Event, Outcome, StepEvent, StepRecord, TaskRef } from './events.ts';
+import type { EndStatus } from './signals.ts';
+
+export interface AlarmRecord extends Alarm {
+  raisedAt: number;
+  clearedAt: number | null;
+  acknowledgedAt: number | null;
+}
+
+export interface RunReport {
+  id: string;
+  serial: string | null;
+  status: 'running' | EndStatus;
+  /** What ended it. */
+  cause: string | null;
+  instruction: string | null;
+  agent: string | null;
+  task: TaskRef | null;
+  startedAt: number;
+  endedAt: number | null;
+  /** The newest screenshot. */
+  picture: string | null;
+  steps: StepRecord[];
+  loops: Loop[];
+  alarms: AlarmRecord[];
+  gaps: { at: number; cause: string }[];
+  outcome: Outcome | null;
+  counts: Tally;
+  metrics: Metrics;
+  /** The last event that is in this report. */
+  seq: number;
+}
+
+/** The best source of an outcome comes first. */
+const SOURCES: Outcome['source'][] = ['harness', 'goal'];
+
+export function emptyReport(id: string, serial: string | null): RunReport {
+  return {
+    id,
+    serial,
+    status: 'running',
+    cause: null,
+    instruction: null,
+    agent: null,
+    task: null,
+    startedAt: 0,
+    endedAt: null,
+    picture: null,
+    steps: [],
+    loops: [],
+    alarms: [],
+    gaps: [],
+    outcome: null,
+    counts: emptyTally,
+    metrics: metricsOf(emptyTally, null),
+    seq: 0,
+  };
+}
+
+/** Changes the report in place, so that a long run is not copied for each event. */
+export function applyEvent(report: RunReport, event: Event & { at: number; seq?: number }): void {
+  report.seq = event.seq ?? report.seq;
+  switch (event.type) {
+    case 'run_started':
+      Object.assign(report, { instruction: event.instruction, agent: event.agent, startedAt: event.at });
+      break;
+    case 'task':
+      if (!report.instruction || report.instruction === report.task?.instruction) {
+        report.instruction = event.task.instruction || null;
+      }
+      report.task = event.task;
+      break;
+    case 'screen':
+      report.picture = event.picture;
+      break;
+    case 'step':
+      applyStep(report, event);
+      break;
+    case 'alarm':
+      report.alarms.push({ ...event.alarm, raisedAt: event.at, clearedAt: null, acknowledgedAt: null });
+      break;
+    case 'alarm_cleared':
+    case 'alarm_acknowledged': {
+      const alarm = report.alarms.findLast(({ id }) => id === event.id);
+      if (alarm) alarm[event.type === 'alarm_cleared' ? 'clearedAt' : 'acknowledgedAt'] ??= event.at;
+      break;
+    }
+    case 'gap':
+      report.gaps.push({ at: event.at, cause: event.cause });
+      break;
+    case 'outcome':
+      if (!report.outcome || SOURCES.indexOf(event.source) <= SOURCES.indexOf(report.outcome.source)) {
+        report.outcome = { success: event.success, source: event.source };
+      }
+      break;
+    case 'run_ended':
+      Object.assign(report, { status: event.status, cause: event.cause, endedAt: event.at });
+      break;
+    default:
+      return;
+  }
+  report.metrics = metricsOf(report.counts, report.status === 'running' ? null : (report.outcome?.success ?? null));
+}
+
+function applyStep(report: RunReport, { step, loop, tally }: StepEvent): void {
+  retractLoops(report, step.index);
+  report.steps[step.index] = { ...step };
+  report.picture = step.after ?? report.picture ?? step.before;
+  report.counts = tally;
+  if (!loop) return;
+  if (report.loops.at(-1)?.from === loop.from) report.loops.pop();
+  report.loops.push({ ...loop });
+  if (loop.detectedAt === step.index) flagLoop(report, loop, true);
+}
+
+/** Takes back what an earlier version of this step, and any step after it, said about loops. */
+function retractLoops(report: RunReport, index: number): void {
+  for (let last = report.loops.at(-1); last && last.to >= index; last = report.loops.at(-1)) {
+    if (last.detectedAt < index) {
+      last.to = index - 1;
+    } else {
+      flagLoop(report, last, false);
+      report.loops.pop();
+    }
+  }
+}
+
+function flagLoop(report: RunReport, { from, to }: Loop, inLoop: boolean): void {
+  for (const step of report.steps.slice(from, to + 1)) if (step) step.loop = inLoop;
+}

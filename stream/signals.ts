@@ -1,0 +1,62 @@
+/** What goes into a run's pipeline, and the steps that form inside it. Times are milliseconds since 1970. */
+import type { Action, Size } from './actions.ts';
+import type { Gesture } from './decode/gestures.ts';
+import type { TaskMap } from './graph/task.ts';
+import type { Recognise } from './screens/sight.ts';
+
+/** A screenshot by name. Without a picture, `refused` tells a secure page from a lost transfer. */
+export interface Shot {
+  picture: string | null;
+  refused?: boolean;
+  /** Why there is no picture. */
+  fault?: string;
+}
+
+export const NO_SHOT: Shot = { picture: null };
+
+/** One decision of the agent, between two of its observations. */
+export interface Step {
+  index: number;
+  action: Action;
+  actions: Action[];
+  before: Shot;
+  after: Shot;
+  startedAt: number;
+  endedAt: number;
+  /** A wait that nobody reported, deduced from an extra screenshot. */
+  inferred: boolean;
+  thought: string | null;
+  /** The size that coordinates refer to, where it is known apart from the pictures. */
+  display: Size | null;
+}
+
+/** What a run is measured against. */
+export interface Guide {
+  task: TaskMap | null;
+  recognise: Recognise;
+}
+
+export type EndStatus = 'completed' | 'stopped' | 'interrupted';
+
+export type Signal = { at: number } & (
+  | { type: 'command'; gestures: Gesture[] }
+  | { type: 'observation'; shot: Shot }
+  /** Commands have ceased. `shot` is our own frame, if the agent took none. */
+  | { type: 'quiet'; shot: Shot | null }
+  /** An action waits at the gate, so the step before it is over. */
+  | { type: 'intent' }
+  /** A step told by a harness or a file. Without `after`, the next observation ends it. */
+  | { type: 'reported'; action: Action; actions?: Action[]; before?: Shot; after?: Shot }
+  | { type: 'thought'; text: string }
+  | { type: 'display'; size: Size }
+  /** Labelling starts afresh, and the earlier steps follow again as `replayed`. */
+  | { type: 'guide'; guide: Guide }
+  /** A step with the index of the one before replaces it. */
+  | { type: 'step'; step: Step; replayed?: boolean }
+  | { type: 'presence'; online: boolean }
+  | { type: 'hold'; held: boolean }
+  | { type: 'tick' }
+  | { type: 'finish'; status: EndStatus }
+  /** Comes out at the far end once all before it has been dealt with. */
+  | { type: 'marker'; reached: () => void }
+);

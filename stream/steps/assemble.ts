@@ -1,0 +1,159 @@
+/** Cuts an agent's commands and screenshots into steps. docs/method.md gives the rules. */
+import { type Action, mainAction, type Size } from '../actions.ts';
+import { type Gesture, toActions } from '../decode/gestures.ts';
+import { NO_SHOT, type Shot, type Signal, type Step } from '../signals.ts';
+import type { Reduced } from '../stage.ts';
+import { type Habit, learnGap, usualLooks } from './habit.ts';
+
+/** The newest step, which later commands and screenshots may still add to. */
+interface Draft extends Omit<Step, 'action' | 'actions' | 'display'> {
+  gestures: Gesture[];
+  /** What a harness said it did, in place of gestures. */
+  reported: { action: Action; actions: Action[] } | null;
+  looks: number;
+  /** It has been passed on, and goes again only if its `after` changes. */
+  sent: boolean;
+}
+
+export interface Assembly {
+  draft: Draft | null;
+  nextIndex: number;
+  latest: Shot;
+  habit: Habit;
+  /** Observations since the last action. Null where their number says nothing of the agent's habit. */
+  gapLooks: number | null;
+  /** Observations still owed to a command that was no step of ours. */
+  excusedLooks: number;
+  infersWaits: boolean;
+  thought: string | null;
+  display: Size | null;
+}
+
+export const emptyAssembly: Assembly = {
+  draft: null,
+  nextIndex: 0,
+  latest: NO_SHOT,
+  habit: new Map(),
+  gapLooks: null,
+  excusedLooks: 0,
+  infersWaits: true,
+  thought: null,
+  display: null,
+};
+
+/** An agent that neither looks nor rests would otherwise grow one step for ever. */
+const MAX_GESTURES = 2000;
+
+type Result = Reduced<Assembly, Signal>;
+
+/** Passes each signal on, after the steps that it ends. */
+export function assemble(state: Assembly, signal: Signal): Result {
+  const [next, steps] = react(state, signal);
+  return [next, [...steps, signal]];
+}
+
+function react(state: Assembly, signal: Signal): Result {
+  switch (signal.type) {
+    case 'command':
+      return signal.gestures.length > 0 ? act(state, signal.gestures, signal.at) : [excuse(state), []];
+    case 'observation':
+      return observe(state, signal.shot, signal.at);
+    case 'quiet':
+      return send(signal.shot && state.draft?.looks === 0 ? show(state, signal.shot, signal.at) : state);
+    case 'intent':
+      return state.draft?.looks ? send(state) : [state, []];
+    case 'reported':
+      return report(state, signal);
+    case 'thought':
+      return [{ ...state, thought: [state.thought, signal.text].filter(Boolean).join('\n') }, []];
+    case 'display':
+      return [{ ...state, display: signal.size }, []];
+    case 'finish':
+      return send(state);
+    default:
+      return [state, []];
+  }
+}
+
+function act(state: Assembly, gestures: Gesture[], at: number): Result {
+  const { draft } = state;
+  if (draft && !draft.sent && !draft.reported && draft.looks === 0 && draft.gestures.length < MAX_GESTURES) {
+    return [{ ...state, draft: { ...draft, gestures: [...draft.gestures, ...gestures], endedAt: at } }, []];
+  }
+  const habit = state.gapLooks ? learnGap(state.habit, state.gapLooks) : state.habit;
+  return begin({ ...state, habit, gapLooks: 0 }, { gestures }, at);
+}
+
+/** A command that we cannot read may be a whole decision, so the look that follows it is no wait. */
+function excuse(state: Assembly): Assembly {
+  if (!state.draft?.looks) return state;
+  return { ...state, excusedLooks: usualLooks(state.habit) ?? 1 };
+}
+
+function observe(state: Assembly, shot: Shot, at: number): Result {
+  const { draft } = state;
+  if (!draft) return [{ ...state, latest: shot }, []];
+  if (state.excusedLooks > 0) return [{ ...state, latest: shot, excusedLooks: state.excusedLooks - 1 }, []];
+
+  const isRetry = draft.looks > 0 && !draft.after.picture && !draft.after.refused;
+  if (isRetry) return send(show(state, shot, at));
+
+  const usual = usualLooks(state.habit);
+  const counted = { ...state, gapLooks: state.gapLooks === null ? null : state.gapLooks + 1 };
+  const isExtra = state.infersWaits && usual !== null && draft.looks >= usual;
+  const [current, earlier]: Result = isExtra
+    ? begin(counted, { gestures: [{ type: 'wait' }], inferred: true }, draft.endedAt)
+    : [counted, []];
+
+  const looks = (current.draft?.looks ?? 0) + 1;
+  const seen = show(current, shot, at, looks);
+  const [next, steps]: Result = looks >= (usual ?? 1) ? send(seen) : [seen, []];
+  return [next, [...earlier, ...steps]];
+}
+
+function report(state: Assembly, signal: Extract<Signal, { type: 'reported' }>): Result {
+  const { action, actions = [action], before = state.latest, after, at } = signal;
+  const infersWaits = state.infersWaits && action.type !== 'wait';
+  const [begun, earlier] = begin({ ...state, infersWaits, gapLooks: null }, { reported: { action, actions }, before }, at);
+  if (!after && action.type !== 'complete') return [begun, earlier];
+  const [next, steps] = send(after ? show(begun, after, at) : begun);
+  return [{ ...next, draft: null }, [...earlier, ...steps]];
+}
+
+/** Ends the current step and starts the next. */
+function begin(state: Assembly, parts: Partial<Draft>, at: number): Result {
+  const [closed, steps] = send(state);
+  const draft: Draft = {
+    index: closed.nextIndex,
+    gestures: [],
+    reported: null,
+    before: state.latest,
+    after: NO_SHOT,
+    startedAt: at,
+    endedAt: at,
+    inferred: false,
+    thought: parts.inferred ? null : state.thought,
+    looks: 0,
+    sent: false,
+    ...parts,
+  };
+  // Until the next screenshot, nobody knows what this step has done to the screen.
+  const latest = NO_SHOT;
+  return [{ ...closed, draft, latest, excusedLooks: 0, thought: parts.inferred ? state.thought : null }, steps];
+}
+
+function show(state: Assembly, shot: Shot, at: number, looks = state.draft?.looks ?? 0): Assembly {
+  return { ...state, latest: shot, draft: state.draft && { ...state.draft, after: shot, endedAt: at, looks, sent: false } };
+}
+
+function send(state: Assembly): Result {
+  if (!state.draft || state.draft.sent) return [state, []];
+  const { gestures, reported, looks: _looks, sent: _sent, ...facts } = state.draft;
+  const actions = reported?.actions ?? toActions(gestures);
+  const action = reported?.action ?? mainAction(actions);
+  // Gestures may add up to nothing, as when the clipboard is set and never pasted.
+  if (!action) return [{ ...state, draft: facts.after.picture ? null : state.draft }, []];
+  const step: Step = { ...facts, action, actions, display: state.display };
+  const next = { ...state, draft: { ...state.draft, sent: true }, nextIndex: step.index + 1 };
+  return [next, [{ type: 'step', step, at: step.endedAt }]];
+}

@@ -1,0 +1,22 @@
+import type { RunReport } from './report.ts';
+import { classOf, type StepClass } from './wording.ts';
+
+const RECENT_STEPS = 30;
+
+/** A run in a list. */
+export interface RunSummary extends Omit<RunReport, 'steps' | 'loops' | 'alarms' | 'gaps'> {
+  stepCount: number;
+  loopCount: number;
+  alarmCount: number;
+  recent: StepClass[];
+}
+
+export function summarise({ steps, loops, alarms, gaps: _gaps, ...rest }: RunReport): RunSummary {
+  return {
+    ...rest,
+    stepCount: steps.length,
+    loopCount: loops.length,
+    alarmCount: alarms.length,
+    recent: steps.slice(-RECENT_STEPS).filter(Boolean).map(classOf),
+  };
+}

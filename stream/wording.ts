@@ -1,0 +1,79 @@
+/** The words that the terminal and the console share. */
+import { swipeDirection } from './action-likeness.ts';
+import type { Action } from './actions.ts';
+import type { Label, Reason } from './assess/labels.ts';
+import type { Metrics } from './assess/metrics.ts';
+import type { StepRecord } from './events.ts';
+
+/** What a step is shown as: loop over deviation over on-path. */
+export type StepClass = Label | 'loop';
+
+export function classOf(step: StepRecord): StepClass {
+  return step.loop ? 'loop' : step.label;
+}
+
+export const CLASS_WORDS: Record<StepClass, string> = {
+  on_path: 'On path',
+  deviation: 'Deviation',
+  loop: 'Loop',
+  unscored: 'Unscored',
+};
+
+export const REASON_WORDS: Record<Reason, string> = {
+  wait: 'Waits are not scored.',
+  complete: 'The agent says that it has finished. That is not scored, and does not set the outcome.',
+  no_graph: 'The run has no task, so there is no path to compare it with.',
+  unobservable: 'The screen after this step could not be read.',
+  approach: 'The agent is still on its way to the first state of the task.',
+  edge: 'It follows an edge of the task.',
+  entry: 'It enters the task.',
+  return: 'It comes back into the task from outside.',
+  within_state: 'It stays in the same state and changes something there.',
+  shortcut: 'It is no edge of the task, but ends nearer a goal.',
+  off_path: 'It ends on a screen outside the task.',
+  no_effect: 'It changed nothing on the screen.',
+  backtrack: 'It stays within the task, but ends no nearer a goal.',
+};
+
+export const METRIC_NAMES: Record<keyof Metrics, string> = {
+  sr: 'Success',
+  cr: 'Completion',
+  dr: 'Deviation rate',
+  lbr: 'Loop burden',
+  rsr: 'Recovery success',
+  arl: 'Recovery latency',
+  ra: 'Recovery ability',
+};
+
+export const METRIC_KEYS = Object.keys(METRIC_NAMES) as (keyof Metrics)[];
+
+export function formatMetric(key: keyof Metrics, value: number | null): string {
+  if (value === null) return '–';
+  if (key === 'sr') return value ? 'yes' : 'no';
+  return key === 'arl' || key === 'ra' ? String(Number(value.toFixed(2))) : `${Math.round(value * 100)}%`;
+}
+
+export function describeAction(action: Action): string {
+  switch (action.type) {
+    case 'tap':
+    case 'double_tap':
+    case 'long_press':
+      return `${action.type.replace('_', ' ')} ${Math.round(action.x)}, ${Math.round(action.y)}`;
+    case 'swipe':
+      return `swipe ${swipeDirection(action)}`;
+    case 'type':
+      return `type “${action.text}”`;
+    case 'key':
+      return `key ${action.key}`;
+    case 'launch':
+      return `launch ${action.package}`;
+    case 'open_url':
+      return `open ${action.url}`;
+    case 'stop_app':
+      return `stop ${action.package}`;
+    case 'wait':
+      return 'wait';
+    case 'complete':
+      return action.answer ? `complete “${action.answer}”` : 'complete';
+  }
+}
