@@ -1,0 +1,60 @@
+import sharp, { type Sharp } from 'sharp';
+import type { Size } from '../../stream/actions.ts';
+import { type Fingerprint, fingerprintOf, fingerprintSize } from '../../stream/screens/fingerprint.ts';
+import { MEGABYTE, readBytes } from '../files/read.ts';
+import { messageOf, Problem } from '../problem.ts';
+
+export const MAX_PICTURE_BYTES = 64 * MEGABYTE;
+const MAX_PIXELS = 40_000_000;
+const FORMATS = ['png', 'jpeg', 'webp'] as const;
+
+export type PictureFormat = (typeof FORMATS)[number];
+
+export interface Decoded {
+  size: Size;
+  print: Fingerprint;
+}
+
+export function readPictureFile(file: string): Promise<Buffer> {
+  return readBytes(file, MAX_PICTURE_BYTES);
+}
+
+export function openPicture(bytes: Buffer): Sharp {
+  return sharp(bytes, { limitInputPixels: MAX_PIXELS, failOn: 'error' });
+}
+
+/** Reads the header only. `name` is for the message. */
+export function inspectPicture(bytes: Buffer, name: string): Promise<Size & { format: PictureFormat }> {
+  return explained(name, async () => {
+    const { width, height, format: found } = await openPicture(bytes).metadata();
+    const format = FORMATS.find((known) => known === found);
+    if (!format) throw new Error(`it is ${found}`);
+    return { width, height, format };
+  });
+}
+
+export async function decodePicture(bytes: Buffer, name: string): Promise<Decoded> {
+  const { width, height } = await inspectPicture(bytes, name);
+  const small = fingerprintSize({ width, height });
+  const pixels = await explained(name, () =>
+    openPicture(bytes)
+      .flatten()
+      .resize({ ...small, fit: 'fill' })
+      .greyscale()
+      .raw()
+      .toBuffer(),
+  );
+  return { size: { width, height }, print: fingerprintOf({ ...small, pixels }) };
+}
+
+async function explained<T>(name: string, read: () => Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    throw new Problem(
+      'invalid',
+      `${name} cannot be read as a picture (${messageOf(error).split('\n')[0]?.trim()})`,
+      `It must be a whole PNG, JPEG or WebP of at most ${MAX_PIXELS / 1e6} megapixels`,
+    );
+  }
+}

@@ -1,0 +1,54 @@
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
+import type { z } from 'zod';
+import { Problem } from '../problem.ts';
+import { check, type Fault, type Path, pathName, problemOf } from './faults.ts';
+import { readText } from './read.ts';
+
+export interface JsonFile<T> {
+  value: T;
+  /** As in `graph.json:12: edges[3].to`. */
+  placeOf(path: Path): string;
+}
+
+/** Reads JSON as people type it, with comments and trailing commas. */
+export async function readJsonFile<T>(file: string, schema: z.ZodType<T>): Promise<JsonFile<T>> {
+  const text = await readText(file);
+  const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  if (first || !root) {
+    const cause = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&').toLowerCase() : 'empty';
+    throw new Problem(
+      'invalid',
+      `${file}:${lineAt(first?.offset ?? 0)}: not valid JSON (${cause})`,
+      'Check the quotes, commas and brackets there',
+    );
+  }
+
+  const nodeAt = (path: Path): Node =>
+    path.length === 0 ? root : (findNodeAtLocation(root, path) ?? nodeAt(path.slice(0, -1)));
+  const placeOf = (path: Path): string => `${file}:${lineAt(nodeAt(path).offset)}: ${pathName(path)}`;
+  const repeated = [...repeatedKeys(root, [])];
+  if (repeated.length > 0) throw problemOf(repeated, placeOf);
+  return { value: check(schema, getNodeValue(root), placeOf), placeOf };
+}
+
+/** A parser keeps the last of two equal keys, and the first would be lost without a word. */
+function* repeatedKeys(node: Node, path: Path): Generator<Fault> {
+  const seen = new Set<string | number>();
+  for (const [at, child] of (node.children ?? []).entries()) {
+    const key: string | number = node.type === 'object' ? child.children?.[0]?.value : at;
+    if (seen.has(key)) yield { path: [...path, key], message: 'given twice; remove one' };
+    seen.add(key);
+    yield* repeatedKeys((node.type === 'object' && child.children?.[1]) || child, [...path, key]);
+  }
+}

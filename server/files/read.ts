@@ -1,0 +1,38 @@
+import { readFile, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { codeOf, messageOf, Problem } from '../problem.ts';
+
+export const MEGABYTE = 1024 * 1024;
+
+export async function readBytes(file: string, limitBytes: number): Promise<Buffer> {
+  try {
+    const entry = await stat(file);
+    if (!entry.isFile()) throw new Problem('invalid', `${file} is not a file`, 'Name the file itself');
+    if (entry.size > limitBytes) {
+      throw new Problem('too_large', `${file} is larger than the limit of ${limitBytes / MEGABYTE} MB`);
+    }
+    return await readFile(file);
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    if (codeOf(error) === 'ENOENT') throw new Problem('not_found', `${file} does not exist`, 'Check the path');
+    throw new Problem('invalid', `${file} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+export async function readText(file: string): Promise<string> {
+  const bytes = await readBytes(file, 32 * MEGABYTE);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Problem('invalid', `${file} is not UTF-8 text`, 'Save it as UTF-8');
+  }
+}
+
+/** Resolves a path written in `file`, with either kind of slash. It is null if it leaves that file's folder. */
+export function beside(file: string, written: string): string | null {
+  const folder = path.dirname(file);
+  const portable = written.replaceAll('\\', '/');
+  const inside = path.relative(folder, path.resolve(folder, portable));
+  const leaves = inside.split(path.sep)[0] === '..' || path.isAbsolute(inside);
+  return leaves ? null : path.join(folder, inside);
+}

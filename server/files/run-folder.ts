@@ -1,0 +1,70 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { type Action, actionSchema, type Size, sizeSchema } from '../../stream/actions.ts';
+import { type Fault, problemOf } from './faults.ts';
+import { readJsonFile } from './json-file.ts';
+import { beside } from './read.ts';
+
+const picture = z.string().nullish();
+
+const runSchema = z.object({
+  version: z.literal(1, 'this Stepwatch reads version 1; write "version": 1'),
+  instruction: z.string().nullish(),
+  screen: sizeSchema.nullish(),
+  steps: z.array(
+    z.object({
+      action: actionSchema,
+      actions: z.array(actionSchema).min(1).optional(),
+      thought: z.string().nullish(),
+      before: picture,
+      after: picture,
+    }),
+  ),
+});
+
+export interface RecordedStep {
+  action: Action;
+  actions?: Action[];
+  thought?: string | null;
+  /** Paths that can be opened. */
+  before: string | null;
+  after: string | null;
+}
+
+export interface RecordedRun {
+  name: string;
+  instruction: string | null;
+  screen: Size | null;
+  steps: RecordedStep[];
+}
+
+/** Takes the folder or its `run.json`. Pictures are not opened yet: a broken one spoils only its own step. */
+export async function loadRunFolder(folder: string): Promise<RecordedRun> {
+  const file = path.basename(folder) === 'run.json' ? folder : path.join(folder, 'run.json');
+  const { value: run, placeOf } = await readJsonFile(file, runSchema);
+
+  const faults: Fault[] = [];
+  const resolve = (at: number, side: 'before' | 'after'): string | null => {
+    const written = run.steps[at]?.[side];
+    const resolved = written ? beside(file, written) : null;
+    if (written && !resolved) {
+      faults.push({ path: ['steps', at, side], message: `"${written}" leaves the run's folder; copy it there` });
+    }
+    return resolved;
+  };
+  const listed = run.steps.map((step, at) => ({
+    ...step,
+    before: resolve(at, 'before'),
+    after: resolve(at, 'after'),
+  }));
+  if (faults.length > 0) throw problemOf(faults, placeOf);
+
+  // One screenshot usually serves as a step's `after` and the next one's `before`, and logs give either.
+  const steps = listed.map((step, at) => ({
+    ...step,
+    before: step.before ?? listed[at - 1]?.after ?? null,
+    after: step.after ?? listed[at + 1]?.before ?? null,
+  }));
+  const name = path.basename(path.dirname(path.resolve(file)));
+  return { name, instruction: run.instruction ?? null, screen: run.screen ?? null, steps };
+}

@@ -1,0 +1,127 @@
+/** Gathers the settings: flags over `STEPWATCH_*` variables over the YAML file. */
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { isNode, LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { type Settings, settingsSchema } from '../../config/settings.ts';
+import { messageOf, Problem } from '../problem.ts';
+import { check, type Path, pathName } from './faults.ts';
+import { readText } from './read.ts';
+
+type Values = Record<string, unknown>;
+
+/** A setting's value as it was typed, and the flag or variable that it came from. */
+type Lookup = (path: string[]) => { name: string; text: string | undefined };
+
+const DEFAULT_FILES = ['stepwatch.yaml', 'stepwatch.yml'];
+const PATH_SETTINGS = ['data', 'graphs'] as const;
+
+export async function loadSettings(
+  flags: Record<string, unknown>,
+  env: NodeJS.ProcessEnv,
+  defaults: Partial<Settings> = {},
+): Promise<Settings> {
+  const file = (flags.config as string | undefined) ?? (env.STEPWATCH_CONFIG || DEFAULT_FILES.find(existsSync));
+  const layers = [
+    defaults,
+    file ? await fromFile(file) : {},
+    fromText((path) => {
+      const name = `STEPWATCH_${path.map((key) => splitWords(key, '_')).join('_').toUpperCase()}`;
+      return { name, text: env[name] || undefined };
+    }),
+    fromFlags(flags),
+  ];
+  const settings = settingsSchema.parse(layers.reduce(merge, {}));
+  resolvePaths(settings, '.');
+  return settings;
+}
+
+async function fromFile(file: string): Promise<Values> {
+  const lines = new LineCounter();
+  // Every value is read as text, as a variable's is, so that a token of digits keeps its leading zero.
+  const document = parseDocument(await readText(file), { lineCounter: lines, schema: 'failsafe' });
+  const [error] = document.errors;
+  if (error) {
+    const cause = error.message.replace(/ at line .*/s, '');
+    throw new Problem('invalid', `${file}:${error.linePos?.[0].line}: ${cause}`, 'Correct the YAML there');
+  }
+  const values = typed(document.toJS() || {}, settingsSchema) as Values;
+  check(settingsSchema, values, (path) => {
+    const node = document.getIn(path, true);
+    const offset = isNode(node) ? (node.range?.[0] ?? 0) : 0;
+    return `${file}:${lines.linePos(offset).line}: ${pathName(path)}`;
+  });
+  resolvePaths(values, path.dirname(file));
+  return values;
+}
+
+function fromFlags(flags: Record<string, unknown>): Values {
+  try {
+    return fromText((path) => ({
+      name: `--${splitWords(path.join('-'), '-').toLowerCase()}`,
+      text: flags[path.join('.')] as string | undefined,
+    }));
+  } catch (error) {
+    throw new Problem('usage', messageOf(error));
+  }
+}
+
+function fromText(lookup: Lookup): Values {
+  const gather = (schema: z.ZodType, path: string[]): unknown => {
+    const inner = unwrap(schema);
+    if (inner instanceof z.ZodObject) {
+      return mapValues(inner.shape, (each, key) => gather(each as z.ZodType, [...path, key]));
+    }
+    const { text } = lookup(path);
+    return inner instanceof z.ZodArray ? text?.split(/\r?\n/).filter(Boolean) : text;
+  };
+  const values = typed(gather(settingsSchema, []), settingsSchema) as Values;
+  check(settingsSchema, values, (path: Path) => lookup(path.filter((key) => typeof key === 'string')).name);
+  return values;
+}
+
+/** Gives text the type that its setting has. A setting left empty counts as not given. */
+function typed(value: unknown, schema: z.ZodType | undefined): unknown {
+  const inner = schema && unwrap(schema);
+  if (inner instanceof z.ZodObject && isGroup(value)) {
+    return mapValues(value, (each, key) => typed(each, inner.shape[key]));
+  }
+  if (!inner || typeof value !== 'string') return value;
+  if (/^(|~|null)$/.test(value.trim())) return undefined;
+  if (inner instanceof z.ZodArray) return [value];
+  return inner instanceof z.ZodNumber && /^\s*[+-]?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
+}
+
+function resolvePaths(values: Values, folder: string): void {
+  for (const key of PATH_SETTINGS) {
+    const written = values[key];
+    if (typeof written === 'string') values[key] = path.resolve(folder, written.replace(/^~(?=$|[\\/])/, homedir));
+  }
+}
+
+function merge(under: Values, over: Values): Values {
+  const merged = mapValues(over, (value, key) =>
+    isGroup(value) && isGroup(under[key]) ? merge(under[key], value) : value,
+  );
+  return { ...under, ...merged };
+}
+
+/** Leaves out the entries that become undefined. */
+function mapValues(values: Values, change: (value: unknown, key: string) => unknown): Values {
+  const entries = Object.entries(values).map(([key, value]) => [key, change(value, key)]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+function unwrap(schema: z.ZodType): z.ZodType {
+  const wraps = schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional;
+  return wraps ? unwrap(schema.unwrap() as z.ZodType) : schema;
+}
+
+function isGroup(value: unknown): value is Values {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function splitWords(camelCase: string, separator: string): string {
+  return camelCase.replace(/[A-Z]/g, `${separator}$&`);
+}

@@ -1,0 +1,77 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import Sqlite, { type Database } from 'better-sqlite3';
+import { codeOf, messageOf, Problem } from '../problem.ts';
+
+/** Entry N takes the data from format N to N + 1. A released entry is never edited. */
+const MIGRATIONS = [
+  `CREATE TABLE events (
+     seq INTEGER PRIMARY KEY AUTOINCREMENT,
+     at INTEGER NOT NULL,
+     serial TEXT,
+     run TEXT,
+     body TEXT NOT NULL
+   );
+   CREATE INDEX events_by_run ON events (run, seq);
+   CREATE INDEX events_by_phone ON events (serial, seq);
+   CREATE TABLE runs (
+     position INTEGER PRIMARY KEY AUTOINCREMENT,
+     id TEXT NOT NULL UNIQUE,
+     status TEXT NOT NULL,
+     words TEXT NOT NULL,
+     summary TEXT NOT NULL
+   );
+   CREATE TABLE phones (serial TEXT PRIMARY KEY, memory TEXT NOT NULL);
+   CREATE TABLE graphs (id TEXT PRIMARY KEY, name TEXT NOT NULL, body TEXT NOT NULL, addedAt INTEGER NOT NULL);`,
+];
+
+export const FORMAT_VERSION = MIGRATIONS.length;
+
+export interface OpenDatabase {
+  db: Database;
+  close(): void;
+}
+
+export function openDatabase(folder: string): OpenDatabase {
+  const opened: Database[] = [];
+  const close = (): void => {
+    for (const each of opened.toReversed()) each.close();
+  };
+  const open = (name: string): Database => {
+    const db = new Sqlite(path.join(folder, name), { timeout: 0 });
+    opened.push(db);
+    return db;
+  };
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // The system releases this lock however the process ends, so none is ever left behind.
+    open('lock').exec('BEGIN EXCLUSIVE');
+    const db = open('stepwatch.db');
+    migrate(db, folder);
+    return { db, close };
+  } catch (error) {
+    close();
+    if (error instanceof Problem) throw error;
+    const remedy = 'choose another folder with --data';
+    throw codeOf(error) === 'SQLITE_BUSY'
+      ? new Problem('conflict', `Another Stepwatch is using ${folder}`, `End it, or ${remedy}`)
+      : new Problem('unavailable', `The data in ${folder} cannot be opened (${messageOf(error)})`, `Repair it, or ${remedy}`);
+  }
+}
+
+function migrate(db: Database, folder: string): void {
+  const version = db.pragma('user_version', { simple: true }) as number;
+  if (version > FORMAT_VERSION) {
+    throw new Problem(
+      'conflict',
+      `${folder} holds data of format ${version}, and this Stepwatch reads up to ${FORMAT_VERSION}`,
+      'Upgrade Stepwatch',
+    );
+  }
+  db.pragma('journal_mode = WAL');
+  db.pragma('synchronous = NORMAL');
+  db.transaction(() => {
+    for (const migration of MIGRATIONS.slice(version)) db.exec(migration);
+    db.pragma(`user_version = ${FORMAT_VERSION}`);
+  })();
+}

@@ -1,0 +1,59 @@
+import type { Database, Statement } from 'better-sqlite3';
+import { type Observable, Subject } from 'rxjs';
+import type { Event, LoggedEvent } from '../../stream/events.ts';
+
+export interface Origin {
+  at: number;
+  serial: string | null;
+  run: string | null;
+}
+
+export interface EventQuery {
+  run?: string;
+  serial?: string;
+  after?: number;
+  limit?: number;
+}
+
+type Row = Origin & { seq: number; body: string };
+
+/** The append-only list of all events, numbered across runs and phones. */
+export class EventLog {
+  readonly #db: Database;
+  readonly #insert: Statement<[Origin & { body: string }]>;
+  readonly #stored$ = new Subject<LoggedEvent>();
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.#insert = db.prepare('INSERT INTO events (at, serial, run, body) VALUES (@at, @serial, @run, @body)');
+  }
+
+  /** Each event, once it is stored. */
+  get event$(): Observable<LoggedEvent> {
+    return this.#stored$;
+  }
+
+  get lastSeq(): number {
+    return this.#db.prepare<[], number | null>('SELECT max(seq) FROM events').pluck().get() ?? 0;
+  }
+
+  /** `alongside` writes what must be stored with the event or not at all. */
+  append(event: Event, origin: Origin, alongside?: (logged: LoggedEvent) => void): void {
+    const logged = this.#db.transaction((): LoggedEvent => {
+      const { lastInsertRowid } = this.#insert.run({ ...origin, body: JSON.stringify(event) });
+      const numbered = { ...event, ...origin, seq: Number(lastInsertRowid) };
+      alongside?.(numbered);
+      return numbered;
+    })();
+    this.#stored$.next(logged);
+  }
+
+  /** Oldest first. */
+  read({ run, serial, after = 0, limit = -1 }: EventQuery): LoggedEvent[] {
+    const conditions = ['seq > @after', run && 'run = @run', serial && 'serial = @serial'].filter(Boolean);
+    return this.#db
+      .prepare<[EventQuery], Row>(`SELECT * FROM events WHERE ${conditions.join(' AND ')} ORDER BY seq LIMIT @limit`)
+      .all({ run, serial, after, limit })
+      .map(({ body, ...origin }) => ({ ...JSON.parse(body), ...origin }));
+  }
+}

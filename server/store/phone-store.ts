@@ -1,0 +1,27 @@
+import type { Database } from 'better-sqlite3';
+import type { Device } from '../../stream/events.ts';
+
+/** What must be known about a phone after a restart: its gate, and what a reset has to undo. */
+export interface PhoneMemory extends Pick<Device, 'gate' | 'closedBy' | 'run'> {
+  apps: string[];
+  /** The keyboard from before an agent switched it. */
+  keyboard: string | null;
+  keyboardSwitched: boolean;
+}
+
+export class PhoneStore {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  all(): Map<string, PhoneMemory> {
+    const rows = this.#db.prepare<[], { serial: string; memory: string }>('SELECT * FROM phones').all();
+    return new Map(rows.map(({ serial, memory }) => [serial, JSON.parse(memory)]));
+  }
+
+  save(serial: string, memory: PhoneMemory): void {
+    this.#db.prepare('INSERT OR REPLACE INTO phones VALUES (?, ?)').run(serial, JSON.stringify(memory));
+  }
+}
