@@ -25,7 +25,15 @@ export interface Vigil {
 }
 
 export function startVigil(limits: Limits): Vigil {
-  return { limits, newest: null, activeAt: null, online: true, held: false, missedGoal: false, standing: new Map() };
+  return {
+    limits,
+    newest: null,
+    activeAt: null,
+    online: true,
+    held: false,
+    missedGoal: false,
+    standing: new Map(),
+  };
 }
 
 export type Watched = Assessed | (AlarmEvent & { at: number });

@@ -51,7 +51,8 @@ export interface StepEvent {
   tally: Tally;
 }
 
-export type AlarmKind = 'loop' | 'long_deviation' | 'idle' | 'step_budget' | 'finish_outside_goal' | 'device_lost';
+export type AlarmKind =
+  'loop' | 'long_deviation' | 'idle' | 'step_budget' | 'finish_outside_goal' | 'device_lost';
 
 export interface Alarm {
   id: string;
@@ -94,6 +95,8 @@ export interface Device {
   held: string[];
   /** Its newest run, until the phone is reset. */
   run: string | null;
+  /** The apps that agents have used since the last reset. */
+  apps: string[];
 }
 
 export interface CommandEvent {

@@ -102,7 +102,10 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
     default:
       return;
   }
-  report.metrics = metricsOf(report.counts, report.status === 'running' ? null : (report.outcome?.success ?? null));
+  report.metrics = metricsOf(
+    report.counts,
+    report.status === 'running' ? null : (report.outcome?.success ?? null),
+  );
 }
 
 function applyStep(report: RunReport, { step, loop, tally }: StepEvent): void {

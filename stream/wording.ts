@@ -77,3 +77,15 @@ export function describeAction(action: Action): string {
       return action.answer ? `complete “${action.answer}”` : 'complete';
   }
 }
+
+const STATE_REMEDIES: Record<string, string> = {
+  unauthorized: 'Accept the USB debugging prompt on its screen',
+  offline: 'Plug it in again, or run "adb reconnect"',
+  stalled: 'adb lists it, but it does not answer; check its cable or Wi-Fi',
+  disconnected: 'Connect it again',
+};
+
+/** What to do about a phone that is not online. */
+export function explainState(state: string): string {
+  return STATE_REMEDIES[state] ?? 'See "adb devices"';
+}

@@ -47,7 +47,8 @@ export async function decodePicture(bytes: Buffer, name: string): Promise<Decode
   return { size: { width, height }, print: fingerprintOf({ ...small, pixels }) };
 }
 
-async function explained<T>(name: string, read: () => Promise<T>): Promise<T> {
+/** Gives a failure of `read` a message that names the picture. */
+export async function explained<T>(name: string, read: () => Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {

@@ -15,7 +15,10 @@ export interface Assignment {
 }
 
 /** A guide serves one run, because it remembers that run's screens. */
-export function createGuide(read: (picture: string) => Promise<Buffer>, assignment: Assignment | null): Guide {
+export function createGuide(
+  read: (picture: string) => Promise<Buffer>,
+  assignment: Assignment | null,
+): Guide {
   const memory = new ScreenMemory();
   let previous: Sight | null = null;
 

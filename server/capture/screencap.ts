@@ -23,7 +23,9 @@ export async function pictureIn(output: Buffer): Promise<Buffer | null> {
 function wholePng(bytes: Buffer): Buffer {
   // A terminal puts a carriage return before each line feed, the signature's included.
   const wentThroughTerminal = bytes[PNG_START.length] === 0x0d;
-  const png = wentThroughTerminal ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1') : bytes;
+  const png = wentThroughTerminal
+    ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')
+    : bytes;
   // Some clients have the shell print the exit status afterwards.
   const endAt = png.lastIndexOf(PNG_END);
   return endAt < 0 ? png : png.subarray(0, endAt + PNG_END.length);

@@ -48,7 +48,9 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'invalid_type': {
       const kind = KINDS[issue.expected] ?? issue.expected;
-      return issue.input === undefined ? `missing; add ${kind}` : `found ${shown(issue.input)}; write ${kind}`;
+      return issue.input === undefined
+        ? `missing; add ${kind}`
+        : `found ${shown(issue.input)}; write ${kind}`;
     }
     case 'invalid_value':
       return `found ${shown(issue.input)}; write one of ${issue.values.join(', ')}`;

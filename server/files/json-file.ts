@@ -26,7 +26,11 @@ export async function readJsonFile<T>(file: string, schema: z.ZodType<T>): Promi
   const root = parseTree(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (first || !root) {
-    const cause = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&').toLowerCase() : 'empty';
+    const cause = first
+      ? printParseErrorCode(first.error)
+          .replace(/\B[A-Z]/g, ' $&')
+          .toLowerCase()
+      : 'empty';
     throw new Problem(
       'invalid',
       `${file}:${lineAt(first?.offset ?? 0)}: not valid JSON (${cause})`,

@@ -14,7 +14,8 @@ export async function readBytes(file: string, limitBytes: number): Promise<Buffe
     return await readFile(file);
   } catch (error) {
     if (error instanceof Problem) throw error;
-    if (codeOf(error) === 'ENOENT') throw new Problem('not_found', `${file} does not exist`, 'Check the path');
+    if (codeOf(error) === 'ENOENT')
+      throw new Problem('not_found', `${file} does not exist`, 'Check the path');
     throw new Problem('invalid', `${file} cannot be read: ${messageOf(error)}`);
   }
 }

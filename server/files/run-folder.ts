@@ -48,7 +48,10 @@ export async function loadRunFolder(folder: string): Promise<RecordedRun> {
     const written = run.steps[at]?.[side];
     const resolved = written ? beside(file, written) : null;
     if (written && !resolved) {
-      faults.push({ path: ['steps', at, side], message: `"${written}" leaves the run's folder; copy it there` });
+      faults.push({
+        path: ['steps', at, side],
+        message: `"${written}" leaves the run's folder; copy it there`,
+      });
     }
     return resolved;
   };

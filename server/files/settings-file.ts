@@ -22,12 +22,16 @@ export async function loadSettings(
   env: NodeJS.ProcessEnv,
   defaults: Partial<Settings> = {},
 ): Promise<Settings> {
-  const file = (flags.config as string | undefined) ?? (env.STEPWATCH_CONFIG || DEFAULT_FILES.find(existsSync));
+  const file =
+    (flags.config as string | undefined) ?? (env.STEPWATCH_CONFIG || DEFAULT_FILES.find(existsSync));
   const layers = [
     defaults,
     file ? await fromFile(file) : {},
     fromText((path) => {
-      const name = `STEPWATCH_${path.map((key) => splitWords(key, '_')).join('_').toUpperCase()}`;
+      const name = `STEPWATCH_${path
+        .map((key) => splitWords(key, '_'))
+        .join('_')
+        .toUpperCase()}`;
       return { name, text: env[name] || undefined };
     }),
     fromFlags(flags),
@@ -96,7 +100,8 @@ function typed(value: unknown, schema: z.ZodType | undefined): unknown {
 function resolvePaths(values: Values, folder: string): void {
   for (const key of PATH_SETTINGS) {
     const written = values[key];
-    if (typeof written === 'string') values[key] = path.resolve(folder, written.replace(/^~(?=$|[\\/])/, homedir));
+    if (typeof written === 'string')
+      values[key] = path.resolve(folder, written.replace(/^~(?=$|[\\/])/, homedir));
   }
 }
 
@@ -114,7 +119,8 @@ function mapValues(values: Values, change: (value: unknown, key: string) => unkn
 }
 
 function unwrap(schema: z.ZodType): z.ZodType {
-  const wraps = schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional;
+  const wraps =
+    schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional;
   return wraps ? unwrap(schema.unwrap() as z.ZodType) : schema;
 }
 

@@ -62,7 +62,8 @@ export class GraphLibrary {
     const stored = this.#store.graphs.find(key);
     if (stored) return stored;
     const names = this.#store.graphs.list().map(({ name }) => name);
-    const remedy = names.length > 0 ? `Name one of: ${names.join(', ')}` : 'Start Stepwatch with --graphs FOLDER';
+    const remedy =
+      names.length > 0 ? `Name one of: ${names.join(', ')}` : 'Start Stepwatch with --graphs FOLDER';
     throw new Problem('not_found', `There is no graph "${key}"`, remedy);
   }
 
@@ -78,7 +79,9 @@ export class GraphLibrary {
   async #fingerprint(graph: Graph): Promise<KnownState[]> {
     const states: KnownState[] = [];
     for (const { id, screenshots } of graph.states) {
-      const decoding = screenshots.map(async (each) => decodePicture(await this.#store.pictures.read(each), each));
+      const decoding = screenshots.map(async (each) =>
+        decodePicture(await this.#store.pictures.read(each), each),
+      );
       states.push({ id, prints: (await Promise.all(decoding)).map(({ print }) => print) });
     }
     return states;

@@ -55,7 +55,11 @@ export function openDatabase(folder: string): OpenDatabase {
     const remedy = 'choose another folder with --data';
     throw codeOf(error) === 'SQLITE_BUSY'
       ? new Problem('conflict', `Another Stepwatch is using ${folder}`, `End it, or ${remedy}`)
-      : new Problem('unavailable', `The data in ${folder} cannot be opened (${messageOf(error)})`, `Repair it, or ${remedy}`);
+      : new Problem(
+          'unavailable',
+          `The data in ${folder} cannot be opened (${messageOf(error)})`,
+          `Repair it, or ${remedy}`,
+        );
   }
 }
 

@@ -13,6 +13,8 @@ export interface EventQuery {
   serial?: string;
   after?: number;
   limit?: number;
+  /** Which come first. */
+  order?: 'oldest' | 'newest';
 }
 
 type Row = Origin & { seq: number; body: string };
@@ -25,7 +27,9 @@ export class EventLog {
 
   constructor(db: Database) {
     this.#db = db;
-    this.#insert = db.prepare('INSERT INTO events (at, serial, run, body) VALUES (@at, @serial, @run, @body)');
+    this.#insert = db.prepare(
+      'INSERT INTO events (at, serial, run, body) VALUES (@at, @serial, @run, @body)',
+    );
   }
 
   /** Each event, once it is stored. */
@@ -48,11 +52,12 @@ export class EventLog {
     this.#stored$.next(logged);
   }
 
-  /** Oldest first. */
-  read({ run, serial, after = 0, limit = -1 }: EventQuery): LoggedEvent[] {
+  read({ run, serial, after = 0, limit = -1, order }: EventQuery): LoggedEvent[] {
     const conditions = ['seq > @after', run && 'run = @run', serial && 'serial = @serial'].filter(Boolean);
     return this.#db
-      .prepare<[EventQuery], Row>(`SELECT * FROM events WHERE ${conditions.join(' AND ')} ORDER BY seq LIMIT @limit`)
+      .prepare<[EventQuery], Row>(
+        `SELECT * FROM events WHERE ${conditions.join(' AND ')} ORDER BY seq ${order === 'newest' ? 'DESC' : ''} LIMIT @limit`,
+      )
       .all({ run, serial, after, limit })
       .map(({ body, ...origin }) => ({ ...JSON.parse(body), ...origin }));
   }

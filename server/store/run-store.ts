@@ -95,7 +95,8 @@ export class RunStore {
       });
       return true;
     } catch (error) {
-      if (!this.#losses.has(report.id)) this.#log.error(`Run ${report.id} is losing events: ${messageOf(error)}`);
+      if (!this.#losses.has(report.id))
+        this.#log.error(`Run ${report.id} is losing events: ${messageOf(error)}`);
       this.#losses.set(report.id, messageOf(error));
       return applied;
     }

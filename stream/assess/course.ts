@@ -51,7 +51,8 @@ export function advance(course: Course, step: SeenStep, outcome: Sight): [Course
   const entered = course.progress.entered || (task !== null && isInside(task, move.from));
   const verdict = labelStep(move, task, { ...course.progress, entered });
   const latency = course.strayedAt !== null && recovers(move, task) ? step.index - course.strayedAt : null;
-  const strays = course.strayedAt === null && (verdict.reason === 'off_path' || verdict.reason === 'backtrack');
+  const strays =
+    course.strayedAt === null && (verdict.reason === 'off_path' || verdict.reason === 'backtrack');
 
   const lastReadable = observed ? outcome : origin;
   const wasAtGoal = course.reachedGoal || isAtGoal({ task, lastReadable: origin });
@@ -64,7 +65,8 @@ export function advance(course: Course, step: SeenStep, outcome: Sight): [Course
     progress: {
       entered: entered || (task !== null && isInside(task, move.to)),
       approachesLeft: course.progress.approachesLeft - Number(verdict.reason === 'approach'),
-      done: verdict.completes === undefined ? course.progress.done : [...course.progress.done, verdict.completes],
+      done:
+        verdict.completes === undefined ? course.progress.done : [...course.progress.done, verdict.completes],
     },
     reachedGoal: wasAtGoal || arrives,
     strayedAt: strays ? step.index : latency === null ? course.strayedAt : null,
@@ -122,7 +124,12 @@ function count(
 type Facts = Omit<StepRecord, 'from' | 'to' | 'label' | 'reason' | 'recovery' | 'loop' | 'evidence'>;
 
 function factsOf({ before, after, display, ...facts }: SeenStep): Facts {
-  return { ...facts, before: before.picture, after: after.picture, size: touchArea(display, before.size ?? after.size) };
+  return {
+    ...facts,
+    before: before.picture,
+    after: after.picture,
+    size: touchArea(display, before.size ?? after.size),
+  };
 }
 
 /** The display's size, turned as the picture is. A picture of another shape is from another display. */

@@ -44,11 +44,14 @@ export function watchLoops({ trail, current }: LoopWatch, given: LoopStep): Loop
   const longer = [...trail, step].slice(-TRAIL_STEPS);
   if (current) {
     const goesOn = continues(current, trail, step);
-    return goesOn ? { trail: longer, current: { ...current, to: step.index } } : { trail: [step], current: null };
+    return goesOn
+      ? { trail: longer, current: { ...current, to: step.index } }
+      : { trail: [step], current: null };
   }
   for (const [kind, find] of FINDERS) {
     const first = find(longer);
-    if (first) return { trail: longer, current: { from: first.index, to: step.index, detectedAt: step.index, kind } };
+    if (first)
+      return { trail: longer, current: { from: first.index, to: step.index, detectedAt: step.index, kind } };
   }
   return { trail: longer, current: null };
 }
@@ -56,13 +59,16 @@ export function watchLoops({ trail, current }: LoopWatch, given: LoopStep): Loop
 /** The same action on the same view will end as it did before. */
 function withLikelyAfter(step: LoopStep, trail: LoopStep[]): LoopStep {
   if (step.after.quality !== 'missing') return step;
-  const twin = trail.findLast(({ before, action }) => before.view === step.before.view && alike(action, step.action));
+  const twin = trail.findLast(
+    ({ before, action }) => before.view === step.before.view && alike(action, step.action),
+  );
   return twin ? { ...step, after: twin.after } : step;
 }
 
 function continues(loop: Loop, trail: LoopStep[], step: LoopStep): boolean {
   const inLoop = trail.filter(({ index }) => index >= loop.from);
-  if (loop.kind === 'stuck') return isStill(step) || (isWait(step) && inLoop.every(isWait) && staysOnPage(step));
+  if (loop.kind === 'stuck')
+    return isStill(step) || (isWait(step) && inLoop.every(isWait) && staysOnPage(step));
   return inLoop.some(
     (earlier) => earlier.after.view === step.after.view || (loop.kind === 'pileup' && repeats(step, earlier)),
   );
@@ -77,7 +83,8 @@ const FINDERS: [LoopKind, (trail: LoopStep[]) => LoopStep | undefined][] = [
 
 function findStuck(trail: LoopStep[]): LoopStep | undefined {
   const still = tailWhile(trail, isStill);
-  if (still.length >= STUCK_WAITS || still.filter((step) => !isWait(step)).length >= STUCK_ACTIONS) return still[0];
+  if (still.length >= STUCK_WAITS || still.filter((step) => !isWait(step)).length >= STUCK_ACTIONS)
+    return still[0];
   const waits = tailWhile(trail, (step) => isWait(step) && staysOnPage(step));
   return waits.length >= MOVING_WAITS ? waits[0] : undefined;
 }
@@ -107,7 +114,11 @@ function findPileup(trail: LoopStep[]): LoopStep | undefined {
 /** The same action as in an earlier round, leaving the same screen with at most more on it. */
 function repeats(step: LoopStep, earlier: LoopStep): boolean {
   const { view } = earlier.after;
-  return alike(step.action, earlier.action) && view !== null && [step.after.view, ...step.after.addsTo].includes(view);
+  return (
+    alike(step.action, earlier.action) &&
+    view !== null &&
+    [step.after.view, ...step.after.addsTo].includes(view)
+  );
 }
 
 function tailWhile(trail: LoopStep[], holds: (step: LoopStep) => boolean): LoopStep[] {

@@ -39,7 +39,9 @@ const AGENT_KEYBOARD = /adbkeyboard|uiautomator|\.portal\/|droidbot|io\.appium/i
 export function accessOf({ calls, opaque }: Invocations, isCapture: (path: string) => boolean): Access {
   if (opaque || calls.length === 0) return 'action';
   const isScratch = (path: string): boolean => SCRATCH_FILE.test(path) || isCapture(path);
-  if (calls.some((call) => call.disguised || (call.program !== 'screencap' && !call.writes.every(isScratch)))) {
+  if (
+    calls.some((call) => call.disguised || (call.program !== 'screencap' && !call.writes.every(isScratch)))
+  ) {
     return 'action';
   }
   const significant = calls.filter((call) => !SILENT.has(call.program));

@@ -2,7 +2,8 @@
 import { type Gesture, stroke, typed } from './gestures.ts';
 import { keyName } from './keycodes.ts';
 
-const SOURCES = /^(touchscreen|touchpad|touchnavigation|keyboard|mouse|stylus|dpad|gamepad|joystick|trackball)$/;
+const SOURCES =
+  /^(touchscreen|touchpad|touchnavigation|keyboard|mouse|stylus|dpad|gamepad|joystick|trackball)$/;
 const DEFAULT_SWIPE_MS = 300;
 
 export function decodeInput(args: string[]): Gesture[] {

@@ -78,5 +78,8 @@ function commandLineOf(request: string): Pick<Service, 'command' | 'framing'> | 
   const framing = name === 'abb' || name.split(',').includes('v2') ? 'packets' : 'raw';
   // The binder bridge separates its arguments with NUL; for a shell, NUL ends the line.
   const words = rest.split('\0');
-  return { command: name.startsWith('abb') ? ['cmd', ...words].map(quote).join(' ') : (words[0] ?? ''), framing };
+  return {
+    command: name.startsWith('abb') ? ['cmd', ...words].map(quote).join(' ') : (words[0] ?? ''),
+    framing,
+  };
 }

@@ -58,7 +58,9 @@ export function parseScript(text: string): Script | null {
     }
   }
   if (consumed < text.length || redirect !== null || depth > 0) return null;
-  const commands = [...script.commands, command].filter(({ words, writes }) => words.length + writes.length > 0);
+  const commands = [...script.commands, command].filter(
+    ({ words, writes }) => words.length + writes.length > 0,
+  );
   return { ...script, commands };
 }
 

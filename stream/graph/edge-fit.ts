@@ -8,7 +8,9 @@ export function fitsEdge(action: Action, { action: wanted }: Edge): boolean {
   if (action.type !== wanted.type) return false;
   const subject = wanted.text ?? (wanted.key && keyName(wanted.key)) ?? wanted.package ?? wanted.url;
   if (!('x' in action)) {
-    return subject === undefined || subject === (action.type === 'key' ? keyName(action.key) : subjectOf(action));
+    return (
+      subject === undefined || subject === (action.type === 'key' ? keyName(action.key) : subjectOf(action))
+    );
   }
   const { bounds, x, y, x2, y2 } = wanted;
   if (bounds && !contains(bounds, action)) return false;

@@ -95,7 +95,8 @@ function* faultsOfTask(task: Task, states: Set<string>, edges: Map<string, Edge>
     }
   }
   const own = task.edges.flatMap((edge) => edges.get(edge) ?? []);
-  const wellFormed = own.length === task.edges.length && [task.start, ...task.goals].every((id) => states.has(id));
+  const wellFormed =
+    own.length === task.edges.length && [task.start, ...task.goals].every((id) => states.has(id));
   if (wellFormed && !distancesToGoal(own, task.goals).has(task.start)) {
     yield [['edges'], `these edges lead from "${task.start}" to no goal; add the missing ones`];
   }

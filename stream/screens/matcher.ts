@@ -12,7 +12,10 @@ const BANDS = 26;
 
 export function locate(print: Fingerprint, states: KnownState[]): Match {
   const [nearest = null] = states
-    .map(({ id, prints }) => ({ state: id, similarity: Math.max(...prints.map((own) => similarity(own, print))) }))
+    .map(({ id, prints }) => ({
+      state: id,
+      similarity: Math.max(...prints.map((own) => similarity(own, print))),
+    }))
     .sort((a, b) => b.similarity - a.similarity);
   return { state: nearest && nearest.similarity >= SAME_PAGE ? nearest.state : null, nearest };
 }

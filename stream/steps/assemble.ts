@@ -114,7 +114,11 @@ function observe(state: Assembly, shot: Shot, at: number): Result {
 function report(state: Assembly, signal: Extract<Signal, { type: 'reported' }>): Result {
   const { action, actions = [action], before = state.latest, after, at } = signal;
   const infersWaits = state.infersWaits && action.type !== 'wait';
-  const [begun, earlier] = begin({ ...state, infersWaits, gapLooks: null }, { reported: { action, actions }, before }, at);
+  const [begun, earlier] = begin(
+    { ...state, infersWaits, gapLooks: null },
+    { reported: { action, actions }, before },
+    at,
+  );
   if (!after && action.type !== 'complete') return [begun, earlier];
   const [next, steps] = send(after ? show(begun, after, at) : begun);
   return [{ ...next, draft: null }, [...earlier, ...steps]];
@@ -139,11 +143,18 @@ function begin(state: Assembly, parts: Partial<Draft>, at: number): Result {
   };
   // Until the next screenshot, nobody knows what this step has done to the screen.
   const latest = NO_SHOT;
-  return [{ ...closed, draft, latest, excusedLooks: 0, thought: parts.inferred ? state.thought : null }, steps];
+  return [
+    { ...closed, draft, latest, excusedLooks: 0, thought: parts.inferred ? state.thought : null },
+    steps,
+  ];
 }
 
 function show(state: Assembly, shot: Shot, at: number, looks = state.draft?.looks ?? 0): Assembly {
-  return { ...state, latest: shot, draft: state.draft && { ...state.draft, after: shot, endedAt: at, looks, sent: false } };
+  return {
+    ...state,
+    latest: shot,
+    draft: state.draft && { ...state.draft, after: shot, endedAt: at, looks, sent: false },
+  };
 }
 
 function send(state: Assembly): Result {

@@ -8,8 +8,7 @@ export interface SeenStep extends Omit<Step, 'before' | 'after'> {
 }
 
 export type SeenSignal =
-  | Exclude<Signal, { type: 'step' }>
-  | { type: 'step'; at: number; step: SeenStep; replayed?: boolean };
+  Exclude<Signal, { type: 'step' }> | { type: 'step'; at: number; step: SeenStep; replayed?: boolean };
 
 /** Turns each step's pictures into sights. It is the pipeline's only wait, and it keeps the order. */
 export function recogniseSteps(first: Guide): OperatorFunction<Signal, SeenSignal> {

@@ -1,0 +1,12 @@
+import adbkit, { type Client } from '@devicefarmer/adbkit';
+import type { Address } from '../../config/settings.ts';
+
+/** adbkit runs `bin` to start a server whenever it is refused. We decide that ourselves, so it gets no program. */
+const NO_PROGRAM = '/dev/null/adb';
+
+export function createAdbClient(address: Address): Client {
+  const client = adbkit.Adb.createClient({ ...address, bin: NO_PROGRAM });
+  // Each call reports its own failure; unheard, this copy would end the process.
+  client.on('error', () => {});
+  return client;
+}

@@ -1,0 +1,140 @@
+/** Decides what reaches one phone. Open passes all. Paused holds actions. Stopped refuses observations too. */
+import type { Service } from '../../stream/decode/service.ts';
+import type { CommandEvent, GateState } from '../../stream/events.ts';
+import { within } from '../deadline.ts';
+
+export type Fate = CommandEvent['fate'];
+
+/** The connection that a command came on. */
+export interface Caller {
+  /** The client has given up. */
+  gone: Promise<void>;
+  /** Closes the connection to the phone. */
+  cut(): void;
+}
+
+/** A command that the gate has let through. */
+export interface Passage {
+  /** Further bytes on its stream wait for this, and are dropped if it is false. */
+  mayContinue(): Promise<boolean>;
+  end(): void;
+}
+
+interface Waiting {
+  service: Service;
+  settle(fate: Exclude<Fate, 'held'>): void;
+}
+
+interface InFlight {
+  service: Service;
+  caller: Caller;
+  ended: Promise<void>;
+}
+
+/** How long Stop lets a forwarded action run on. A long press takes as long. */
+const STOP_GRACE_MS = 3500;
+
+export class Gate {
+  #state: GateState;
+  /** Oldest first. Each holds a connection, so clients bound their number. */
+  readonly #waiting = new Set<Waiting>();
+  readonly #inFlight = new Set<InFlight>();
+  readonly #onChange: () => void;
+
+  constructor(state: GateState, onChange: () => void) {
+    this.#state = state;
+    this.#onChange = onChange;
+  }
+
+  get state(): GateState {
+    return this.#state;
+  }
+
+  get held(): string[] {
+    return [...this.#waiting].map(({ service }) => service.command);
+  }
+
+  /** An action that will end by itself is running on the phone. */
+  get busy(): boolean {
+    return [...this.#inFlight].some(({ service }) => isPassingAction(service));
+  }
+
+  /** Null if the command is refused or dropped. `onFate` hears of each decision at the moment it is made. */
+  admit(service: Service, caller: Caller, onFate: (fate: Fate) => void): Promise<Passage | null> {
+    return new Promise((resolve) => {
+      const held = this.#decide(service, caller, (fate) => {
+        resolve(fate === 'passed' ? this.#pass(service, caller) : null);
+        onFate(fate);
+      });
+      if (held) onFate('held');
+    });
+  }
+
+  open(): void {
+    this.#release('open', 'passed');
+  }
+
+  pause(): void {
+    this.#state = 'paused';
+    this.#onChange();
+  }
+
+  /** Once this resolves, nothing of the agent's is on its way. It returns the actions that had to be cut off. */
+  async stop(): Promise<string[]> {
+    this.#release('stopped', 'refused');
+    const before = [...this.#inFlight].filter(({ service }) => service.access !== 'restore');
+    const actions = before.filter(({ service }) => isPassingAction(service));
+    for (const each of before) if (!actions.includes(each)) each.caller.cut();
+
+    await within(STOP_GRACE_MS, Promise.all(actions.map(({ ended }) => ended)));
+    const late = actions.filter((action) => this.#inFlight.has(action));
+    for (const { caller } of late) caller.cut();
+    return late.map(({ service }) => service.command);
+  }
+
+  /** Returns whether the command has to wait. */
+  #decide(service: Service, caller: Caller, settle: Waiting['settle']): boolean {
+    if (this.#state !== 'paused' || service.access !== 'action') {
+      settle(this.#state === 'stopped' && service.access !== 'restore' ? 'refused' : 'passed');
+      return false;
+    }
+    const waiting = { service, settle };
+    this.#waiting.add(waiting);
+    void caller.gone.then(() => {
+      if (!this.#waiting.delete(waiting)) return;
+      settle('dropped');
+      this.#onChange();
+    });
+    this.#onChange();
+    return true;
+  }
+
+  #release(state: GateState, fate: 'passed' | 'refused'): void {
+    const waiting = [...this.#waiting];
+    this.#state = state;
+    this.#waiting.clear();
+    for (const { settle } of waiting) settle(fate);
+    this.#onChange();
+  }
+
+  #pass(service: Service, caller: Caller): Passage {
+    let end = (): void => {};
+    const ended = new Promise<void>((resolve) => {
+      end = resolve;
+    });
+    const inFlight = { service, caller, ended };
+    this.#inFlight.add(inFlight);
+    return {
+      mayContinue: () =>
+        new Promise((resolve) => this.#decide(service, caller, (fate) => resolve(fate === 'passed'))),
+      end: () => {
+        this.#inFlight.delete(inFlight);
+        end();
+      },
+    };
+  }
+}
+
+function isPassingAction({ access, oneShot }: Service): boolean {
+  return access === 'action' && oneShot;
+}

@@ -1,0 +1,31 @@
+/** Requests that are meant for the adb server itself. */
+
+/** Ties a connection to one phone. The device service follows on the same connection. */
+export interface TransportSwitch {
+  /** The client's name for the phone: a serial, or something like `usb:1-2`. */
+  name: string | null;
+  /** The start of a host request that concerns the same phone. */
+  prefix: string;
+  /** The server follows its OKAY with the 8-byte id of the transport. */
+  returnsId: boolean;
+}
+
+export function isHostRequest(request: string): boolean {
+  return /^host[:-]/.test(request);
+}
+
+/** The server obeys `kill` after any host prefix. */
+export function isKill(request: string): boolean {
+  return /^host.*:kill(\0|$)/s.test(request);
+}
+
+export function transportSwitch(request: string): TransportSwitch | null {
+  const returnsId = request.startsWith('host:tport:');
+  const name = /^host:(?:transport|tport:serial):(.+)$/s.exec(request)?.[1];
+  if (name) return { name, prefix: `host-serial:${name}`, returnsId };
+
+  const kind = /^host:(?:transport-|tport:)(any|usb|local|id:\d+)$/.exec(request)?.[1];
+  if (!kind) return null;
+  const prefix = kind === 'any' ? 'host' : kind.startsWith('id:') ? `host-transport-${kind}` : `host-${kind}`;
+  return { name: null, prefix, returnsId };
+}

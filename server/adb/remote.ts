@@ -1,0 +1,85 @@
+/** Stepwatch's own commands to one phone. They go straight to the adb server, past no gate. */
+import { addAbortSignal, type Duplex } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client, DeviceClient } from '@devicefarmer/adbkit';
+import type { Size } from '../../stream/actions.ts';
+import { LATE, within } from '../deadline.ts';
+import { messageOf, Problem } from '../problem.ts';
+
+const COMMAND_MS = 10_000;
+const SETTLE_MS = 250;
+const SETTLE_TRIES = 3;
+
+export class Remote {
+  readonly #device: DeviceClient;
+  readonly #serial: string;
+
+  constructor(client: Client, serial: string) {
+    this.#device = client.getDevice(serial);
+    this.#serial = serial;
+  }
+
+  async shell(command: string, limitMs = COMMAND_MS): Promise<string> {
+    const output = await this.#collect(command, () => this.#device.shell(command), limitMs);
+    return output.toString().trim();
+  }
+
+  /** What `screencap` writes. */
+  screenshot(): Promise<Buffer> {
+    return this.#collect('screencap', () => this.#device.openLocal('exec:screencap -p'), COMMAND_MS);
+  }
+
+  /** The first screenshot that equals the one before; or the last, if the screen keeps moving or is disturbed. */
+  async settledScreenshot(isDisturbed: () => boolean): Promise<Buffer> {
+    let newest = await this.screenshot();
+    for (let tries = 1; tries < SETTLE_TRIES; tries++) {
+      const earlier = newest;
+      await sleep(SETTLE_MS);
+      if (isDisturbed()) break;
+      newest = await this.screenshot();
+      if (newest.equals(earlier)) break;
+    }
+    return newest;
+  }
+
+  /** An override comes after the physical size, and is what touches refer to. */
+  async displaySize(): Promise<Size | null> {
+    const [, width, height] = [...(await this.shell('wm size')).matchAll(/size: (\d+)x(\d+)/g)].at(-1) ?? [];
+    return Number(width) > 0 && Number(height) > 0 ? { width: Number(width), height: Number(height) } : null;
+  }
+
+  async focusedApp(): Promise<string | null> {
+    const windows = await this.shell('dumpsys window');
+    return /mCurrentFocus=Window\{\S+ (?:u\d+ )?([\w.]+)\//.exec(windows)?.[1] ?? null;
+  }
+
+  async keyboard(): Promise<string | null> {
+    return keyboardsIn(await this.shell('settings get secure default_input_method'))[0] ?? null;
+  }
+
+  async enabledKeyboards(): Promise<string[]> {
+    return keyboardsIn(await this.shell('ime list -s'));
+  }
+
+  async #collect(name: string, open: () => PromiseLike<Duplex>, limitMs: number): Promise<Buffer> {
+    const read = async (signal: AbortSignal): Promise<Buffer> => buffer(addAbortSignal(signal, await open()));
+    const giveUp = new AbortController();
+    try {
+      const output = await within(limitMs, read(giveUp.signal));
+      if (output !== LATE) return output;
+      giveUp.abort();
+      throw new Error(`no answer in ${limitMs / 1000} s`);
+    } catch (error) {
+      throw new Problem(
+        'unavailable',
+        `"${name}" failed on ${this.#serial} (${messageOf(error)})`,
+        'Check the phone',
+      );
+    }
+  }
+}
+
+function keyboardsIn(output: string): string[] {
+  return output.match(/^[\w.]+\/[\w.$]+(?=\r?$)/gm) ?? [];
+}

@@ -1,0 +1,44 @@
+/** The files in the data folder that let the user's other commands find and call a running monitor. */
+import { randomBytes } from 'node:crypto';
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+
+const cardSchema = z.object({ url: z.url(), token: z.string() });
+
+export type CallingCard = z.infer<typeof cardSchema>;
+
+const OWNER_ONLY = { mode: 0o600 };
+
+/** It is made once, so that links and cookies outlast a restart. */
+export async function storedToken(data: string): Promise<string> {
+  const file = path.join(data, 'token');
+  const stored = (await readFile(file, 'utf8').catch(() => '')).trim();
+  if (stored) return stored;
+  const token = randomBytes(24).toString('hex');
+  await writeFile(file, `${token}\n`, OWNER_ONLY);
+  return token;
+}
+
+export function leaveCard(data: string, card: CallingCard): Promise<void> {
+  return writeFile(cardFile(data), JSON.stringify(card), OWNER_ONLY);
+}
+
+export function removeCard(data: string): Promise<void> {
+  return rm(cardFile(data), { force: true });
+}
+
+/** Null if no monitor has left one. One that was killed leaves its card behind. */
+export function readCard(data: string): Promise<CallingCard | null> {
+  return readFile(cardFile(data), 'utf8')
+    .then((text) => cardSchema.parse(JSON.parse(text)))
+    .catch(() => null);
+}
+
+export function linkOf({ url, token }: CallingCard, page = '/'): string {
+  return `${url}${page}?token=${encodeURIComponent(token)}`;
+}
+
+function cardFile(data: string): string {
+  return path.join(data, 'server.json');
+}

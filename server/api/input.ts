@@ -1,0 +1,54 @@
+/** Checks what a request brings, and gives the typed client its shape. */
+import type { Env, MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import type { z } from 'zod';
+import { check, pathName } from '../files/faults.ts';
+import { MEGABYTE } from '../files/read.ts';
+import { messageOf, Problem } from '../problem.ts';
+
+type Checked<Target extends string, In, Out> = MiddlewareHandler<
+  Env,
+  string,
+  { in: Record<Target, In>; out: Record<Target, Out> }
+>;
+
+export function limitBody(maxSize: number): MiddlewareHandler {
+  return bodyLimit({
+    maxSize,
+    onError() {
+      throw new Problem('too_large', `The body is larger than the limit of ${maxSize / MEGABYTE} MB`);
+    },
+  });
+}
+
+/** The body is JSON whatever its content type says, since `curl -d` says otherwise. None counts as `{}`. */
+export function json<S extends z.ZodType<object>>(
+  schema: S,
+  maxSize = MEGABYTE,
+): Checked<'json', z.input<S>, z.output<S>> {
+  const limit = limitBody(maxSize);
+  return (c, next) =>
+    limit(c, async () => {
+      const value = parse((await c.req.text()).trim() || '{}');
+      c.req.addValidatedData('json', check(schema, value, pathName));
+      await next();
+    });
+}
+
+export function query<S extends z.ZodType<object>>(
+  schema: S,
+): Checked<'query', { [Key in keyof z.output<S>]?: string }, z.output<S>> {
+  return async (c, next) => {
+    const given = Object.entries(c.req.query()).filter(([, value]) => value !== '');
+    c.req.addValidatedData('query', check(schema, Object.fromEntries(given), pathName));
+    await next();
+  };
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Problem('invalid', `The body is not JSON (${messageOf(error)})`);
+  }
+}

@@ -1,0 +1,26 @@
+import path from 'node:path';
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { MAX_PICTURE_BYTES } from '../capture/decode.ts';
+import { thumbnail } from '../capture/thumbnail.ts';
+import type { PictureStore } from '../store/picture-store.ts';
+import { limitBody, query } from './input.ts';
+
+const sizeQuery = z.object({ width: z.coerce.number().int().min(16).max(2000).optional() });
+
+export function pictureRoutes(pictures: PictureStore) {
+  return new Hono()
+    .post('/', limitBody(MAX_PICTURE_BYTES), async (c) => {
+      const id = await pictures.put(Buffer.from(await c.req.arrayBuffer()), 'The body');
+      return c.json({ id }, 201);
+    })
+    .get('/:id', query(sizeQuery), async (c) => {
+      const id = c.req.param('id');
+      const { width } = c.req.valid('query');
+      const picture = await pictures.read(id);
+      return c.body(width ? await thumbnail(picture, width) : new Uint8Array(picture), 200, {
+        'Content-Type': `image/${width ? 'webp' : path.extname(id).slice(1)}`,
+        'Cache-Control': 'private, max-age=31536000, immutable',
+      });
+    });
+}

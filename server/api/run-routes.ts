@@ -1,0 +1,106 @@
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { settingsSchema } from '../../config/settings.ts';
+import { actionSchema } from '../../stream/actions.ts';
+import type { Shot } from '../../stream/signals.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { Problem } from '../problem.ts';
+import { json, query } from './input.ts';
+
+const name = z.string().min(1).max(200);
+const prose = z.string().max(20_000);
+
+const listQuery = z.object({
+  q: z.string().max(500).optional(),
+  status: z.enum(['running', 'completed', 'stopped', 'interrupted']).optional(),
+  only: z.enum(['loops', 'alarms']).optional(),
+  cursor: z.coerce.number().int().optional(),
+  limit: z.coerce.number().int().min(1).max(500).default(50),
+});
+
+const startBody = z
+  .strictObject({
+    serial: name.optional(),
+    instruction: prose.nullish(),
+    agent: name.nullish(),
+    graph: name.optional(),
+    task: name.optional(),
+    onLoop: settingsSchema.shape.onLoop.unwrap().optional(),
+  })
+  .refine(({ graph, task }) => graph || !task, { path: ['task'], error: 'a task needs its "graph"' });
+
+const stepBody = z
+  .strictObject({
+    thought: prose.optional(),
+    action: actionSchema.optional(),
+    before: name.optional(),
+    after: name.optional(),
+  })
+  .refine(({ thought, action }) => thought || action, 'give a "thought", an "action" or both')
+  .refine(({ action, before, after }) => action || !(before || after), 'pictures need their "action"');
+
+const finishBody = z.strictObject({
+  status: z.enum(['completed', 'interrupted']).default('completed'),
+  success: z.boolean().optional(),
+  answer: prose.optional(),
+  cause: prose.optional(),
+});
+
+export function runRoutes(monitor: Monitor) {
+  const { bench, graphs, store } = monitor;
+
+  function shotOf(picture: string | undefined): Shot | undefined {
+    if (picture === undefined) return undefined;
+    if (store.pictures.has(picture)) return { picture };
+    throw new Problem(
+      'invalid',
+      `There is no picture "${picture}"`,
+      'Send it to POST /api/pictures, and give its id',
+    );
+  }
+
+  return new Hono()
+    .get('/', query(listQuery), (c) => c.json(store.runs.list(c.req.valid('query'))))
+    .post('/', json(startBody), async (c) => {
+      const { serial, graph, task, ...plan } = c.req.valid('json');
+      const phone = bench.find(serial);
+      const assignment = graph ? await graphs.assign(graph, task) : null;
+      const run = await phone.startRun({ ...plan, assignment });
+      return c.json(run.report, 201);
+    })
+    .get('/:id', (c) => c.json(monitor.report(c.req.param('id'))))
+    .post('/:id/steps', json(stepBody), async (c) => {
+      const id = c.req.param('id');
+      const live = monitor.live(id);
+      if (!live)
+        throw new Problem('conflict', `Run ${id} is over (${(await monitor.settledReport(id)).cause})`);
+      const { thought, action, before, after } = c.req.valid('json');
+      const pictures = { before: shotOf(before), after: shotOf(after) };
+      live.run.touch();
+      if (thought) live.run.tell({ type: 'thought', text: thought });
+      if (action) live.run.reportStep({ action, ...pictures });
+      await live.phone.runs.awaitVerdict();
+      return c.json({ gate: live.phone.gate.state });
+    })
+    .post('/:id/finish', json(finishBody), async (c) => {
+      const id = c.req.param('id');
+      const { status, success, answer, cause = 'Finished by its harness' } = c.req.valid('json');
+      const complete = status === 'completed' ? { type: 'complete' as const, answer } : undefined;
+      const live = monitor.live(id);
+      await live?.phone.runs.end({ status, cause, complete, success });
+      const report = await monitor.settledReport(id);
+      // A stop may have come first. What the harness knows of the outcome still counts.
+      if (!live && success !== undefined)
+        store.runs.record(report, { type: 'outcome', source: 'harness', success }, Date.now());
+      return c.json(report);
+    })
+    .put('/:id/task', json(z.strictObject({ graph: name, task: name.optional() })), async (c) => {
+      const { graph, task } = c.req.valid('json');
+      await monitor.attachTask(c.req.param('id'), graph, task);
+      return c.json(monitor.report(c.req.param('id')));
+    })
+    .post('/:id/alarms/:alarm/acknowledge', (c) => {
+      monitor.acknowledge(c.req.param('id'), c.req.param('alarm'));
+      return c.json(monitor.report(c.req.param('id')));
+    });
+}

@@ -1,0 +1,13 @@
+import { explained, openPicture } from './decode.ts';
+
+/** A WebP that is at most so wide. */
+export async function thumbnail(picture: Buffer, widthPx: number): Promise<Uint8Array<ArrayBuffer>> {
+  const small = await explained('The screenshot', () =>
+    openPicture(picture)
+      .flatten()
+      .resize({ width: widthPx, withoutEnlargement: true })
+      .webp({ quality: 82, effort: 1 })
+      .toBuffer(),
+  );
+  return new Uint8Array(small);
+}

@@ -1,0 +1,58 @@
+/** The console's four buttons, for a terminal or a script. */
+import type { Command } from 'commander';
+import { answer, type Client, createClient, phoneParam } from '../api/client.ts';
+import { loadSettings } from '../files/settings-file.ts';
+import { Problem } from '../problem.ts';
+import { findMonitor } from './connect.ts';
+import { type Flags, withOptions } from './options.ts';
+import { printJson, speaker, warn } from './terminal.ts';
+
+const CONTROLS = {
+  pause: "hold a phone's next action",
+  resume: "let a phone's actions through again",
+  stop: "refuse a phone's commands and end its run",
+  reset: 'stop a phone, close its apps and free it for the next run',
+};
+
+type Control = keyof typeof CONTROLS;
+
+interface ControlFlags extends Flags {
+  clearData?: string[];
+  confirm?: string;
+  json?: boolean;
+}
+
+export function addControls(program: Command): void {
+  for (const control of Object.keys(CONTROLS) as Control[]) {
+    const command = program.command(control).description(CONTROLS[control]).argument('<serial>', 'the phone');
+    if (control === 'reset') {
+      command
+        .option('--clear-data <package...>', 'also erase the data of these apps')
+        .option('--confirm <serial>', 'the serial once more, to confirm the erasing');
+    }
+    withOptions(command, 'port', 'data', 'config', 'json').action(
+      async (serial: string, flags: ControlFlags) => {
+        const card = await findMonitor(await loadSettings(flags, process.env));
+        if (!card)
+          throw new Problem('unavailable', 'No Stepwatch is running', 'If one is, give its --data folder');
+        const result = await send(createClient(card), control, serial, flags);
+        for (const action of result.cutOff ?? [])
+          warn(`"${action}" timed out and was cut off. It may still take effect.`);
+        if (flags.json) printJson(result);
+        else speaker(false)(`The gate of ${serial} is ${result.gate}.`);
+      },
+    );
+  }
+}
+
+function send(
+  api: Client,
+  control: Control,
+  serial: string,
+  { clearData, confirm }: ControlFlags,
+): Promise<{ gate: string; cutOff?: string[] }> {
+  const phone = api.devices[':serial'];
+  if (control === 'reset')
+    return answer(phone.reset.$post({ ...phoneParam(serial), json: { clearData, confirm } }));
+  return answer<{ gate: string }>(phone[control].$post(phoneParam(serial)));
+}

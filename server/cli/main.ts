@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { VERSION } from '../package.ts';
+import { codeOf, Problem } from '../problem.ts';
+import { addAnalyze } from './analyze.ts';
+import { addControls } from './controls.ts';
+import { addGraph } from './graph.ts';
+import { addPhone } from './phone.ts';
+import { addRun } from './run.ts';
+import { addDemo, addServe } from './serve.ts';
+import { warn } from './terminal.ts';
+
+const EXIT = { failed: 1, usage: 2 };
+
+const program = new Command('stepwatch')
+  .description('A live monitor for phone GUI agents')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .showHelpAfterError('Add --help for usage.')
+  .exitOverride();
+
+for (const add of [addDemo, addServe, addRun, addAnalyze, addGraph, addPhone, addControls]) add(program);
+
+// A reader such as `head` may leave early, which must not end a run.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
+  } else if (error instanceof Problem) {
+    warn(error.message);
+    process.exitCode = error.code === 'usage' ? EXIT.usage : EXIT.failed;
+  } else {
+    throw error;
+  }
+}

@@ -1,0 +1,38 @@
+/** The options that several commands share. Defaults live in the settings, so that variables and the file count. */
+import { type Command, Option } from 'commander';
+import { defaultSettings } from '../../config/settings.ts';
+import { Problem } from '../problem.ts';
+
+export type Flags = Record<string, unknown>;
+
+export interface TaskFlags {
+  graph?: string;
+  task?: string;
+}
+
+const { port, host, proxyPort, proxyHost, adb, data, onLoop } = defaultSettings;
+
+const OPTIONS = {
+  port: ['--port <number>', `port of the console and API (default: ${port})`],
+  host: ['--host <address>', `where the console and API listen (default: ${host})`],
+  proxyPort: ['--proxy-port <number>', `port that agents connect to (default: ${proxyPort})`],
+  proxyHost: ['--proxy-host <address>', `where the proxy listens (default: ${proxyHost})`],
+  adb: ['--adb <host:port>', `the real adb server (default: ${adb})`],
+  data: ['--data <folder>', `where runs are kept (default: ${data})`],
+  graphs: ['--graphs <folder>', 'graphs whose tasks can be attached to runs'],
+  onLoop: ['--on-loop <response>', `alarm, pause or stop (default: ${onLoop})`],
+  config: ['--config <file>', 'YAML settings (default: stepwatch.yaml, if there is one)'],
+  graph: ['--graph <file>', 'label the steps against this graph'],
+  task: ['--task <id>', "the graph's task, if it has several"],
+  json: ['--json', 'print one JSON value, and all else on standard error'],
+} as const;
+
+export function withOptions(command: Command, ...names: (keyof typeof OPTIONS)[]): Command {
+  for (const name of names) command.addOption(new Option(OPTIONS[name][0], OPTIONS[name][1]));
+  return command;
+}
+
+export function checkTaskFlags({ graph, task }: TaskFlags): void {
+  if (task !== undefined && !graph)
+    throw new Problem('usage', '--task needs --graph', 'Name the graph that holds the task');
+}

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import { formatAddress } from '../../config/settings.ts';
+import { loadGraph } from '../files/graph-file.ts';
+import { loadRunFolder } from '../files/run-folder.ts';
+import { listen } from '../listen.ts';
+import { Problem } from '../problem.ts';
+import { createAdbServer } from '../virtual/adb-server.ts';
+import { createAdbd } from '../virtual/adbd.ts';
+import { Android } from '../virtual/android.ts';
+import { type Player, playGraph, playRun } from '../virtual/player.ts';
+import { withOptions } from './options.ts';
+import { printJson, speaker, untilInterrupted } from './terminal.ts';
+
+interface PhoneFlags {
+  port: string;
+  adbServer?: boolean;
+  json?: boolean;
+}
+
+export function addPhone(program: Command): void {
+  const command = program
+    .command('phone')
+    .description('serve a virtual phone that plays a run folder or a graph')
+    .argument('<source>', 'a run folder, or a graph file or its folder')
+    .option('--port <number>', 'port to listen on', '5655')
+    .option('--adb-server', 'act as the adb server too, on a machine without adb');
+  withOptions(command, 'json').action(async (source: string, flags: PhoneFlags) => {
+    if (!/^\d+$/.test(flags.port) || Number(flags.port) > 65535) {
+      throw new Problem('usage', `--port: "${flags.port}" is no port`, 'Give a number from 0 to 65535');
+    }
+    const android = new Android(await playerOf(source));
+    const server = flags.adbServer ? createAdbServer(new Map([['virtual', android]])) : createAdbd(android);
+    const { address, close } = await listen(
+      server,
+      { host: '127.0.0.1', port: Number(flags.port) },
+      '--port',
+    );
+    const interrupted = untilInterrupted();
+    if (flags.json) printJson(address);
+    speaker(flags.json)(
+      `A virtual phone is playing ${source}. Ctrl-C ends it.`,
+      `  ${flags.adbServer ? 'stepwatch serve --adb' : 'adb connect'} ${formatAddress(address)}`,
+    );
+    await interrupted;
+    await close();
+  });
+}
+
+async function playerOf(source: string): Promise<Player> {
+  const graphInside = path.join(source, 'graph.json');
+  const isRun = path.basename(source) === 'run.json' || existsSync(path.join(source, 'run.json'));
+  if (isRun) return playRun(await loadRunFolder(source));
+  return playGraph((await loadGraph(existsSync(graphInside) ? graphInside : source)).graph);
+}

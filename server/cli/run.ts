@@ -1,0 +1,135 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import type { Settings } from '../../config/settings.ts';
+import { type CallingCard, linkOf } from '../api/calling-card.ts';
+import { answer, type Client, createClient } from '../api/client.ts';
+import { readPictureFile } from '../capture/decode.ts';
+import { LATE, within } from '../deadline.ts';
+import { findTask, loadGraph, renamePictures } from '../files/graph-file.ts';
+import { loadSettings } from '../files/settings-file.ts';
+import { graphName } from '../graphs/library.ts';
+import { reachableAt } from '../listen.ts';
+import { messageOf } from '../problem.ts';
+import { startStepwatch } from '../stepwatch.ts';
+import { type AgentProcess, adbVariables, startAgent } from './agent-process.ts';
+import { Commentary } from './commentary.ts';
+import { findMonitor } from './connect.ts';
+import { checkTaskFlags, type Flags, type TaskFlags, withOptions } from './options.ts';
+import { printJson, speaker, summaryLines, warn } from './terminal.ts';
+
+interface RunFlags extends Flags, TaskFlags {
+  serial?: string;
+  instruction?: string;
+  agent?: string;
+  json?: boolean;
+}
+
+const POLL_MS = 150;
+
+export function addRun(program: Command): void {
+  const command = program
+    .command('run')
+    .description('run an agent under the monitor, and start the monitor if none is up')
+    .usage('[options] -- <command...>')
+    .argument('<command...>', "the agent's command line")
+    .passThroughOptions()
+    .option('--serial <serial>', 'the phone (default: ANDROID_SERIAL, or the only one)')
+    .option('--instruction <text>', 'what the agent was asked to do')
+    .option('--agent <name>', "the agent's name in the console (default: from the command)");
+  withOptions(command, 'graph', 'task', 'onLoop', 'port', 'proxyPort', 'adb', 'data', 'config', 'json');
+  command.action(async (words: string[], flags: RunFlags) => {
+    checkTaskFlags(flags);
+    const settings = await loadSettings(flags, process.env);
+    const found = await findMonitor(settings);
+    const own = found ? null : await startStepwatch(settings);
+    try {
+      process.exitCode = await runAgent(words, flags, settings, (own ?? found) as CallingCard);
+    } finally {
+      await own?.close();
+    }
+  });
+}
+
+/** Returns the agent's exit status. */
+async function runAgent(
+  words: string[],
+  flags: RunFlags,
+  settings: Settings,
+  card: CallingCard,
+): Promise<number> {
+  const api = createClient(card);
+  const say = speaker(flags.json);
+  const plan = {
+    serial: flags.serial ?? (process.env.ANDROID_SERIAL || undefined),
+    instruction: flags.instruction,
+    agent: flags.agent ?? nameOf(words),
+    graph: flags.graph && (await sendGraph(api, flags.graph, flags.task)),
+    task: flags.task,
+    // Unless this command asks for something, the running monitor's own setting holds.
+    onLoop: flags.onLoop || settings.onLoop !== 'alarm' ? settings.onLoop : undefined,
+  };
+  const { proxy } = await answer(api.status.$get());
+  const { id, serial } = await answer(api.runs.$post({ json: plan }));
+  say(`Watching ${serial}: ${linkOf(card, `/runs/${id}`)}`);
+
+  const finish = (status: 'completed' | 'interrupted', cause: string) =>
+    answer(api.runs[':id'].finish.$post({ param: { id }, json: { status, cause } }));
+  const variables = {
+    ...adbVariables(reachableAt(proxy), serial ?? ''),
+    STEPWATCH_URL: card.url,
+    STEPWATCH_TOKEN: card.token,
+    STEPWATCH_RUN_ID: id,
+  };
+  const agent = await startAgent(words, variables, flags.json ? process.stderr : process.stdout).catch(
+    async (error: unknown) => {
+      await finish('interrupted', 'The agent could not be started');
+      throw error;
+    },
+  );
+
+  const commentary = new Commentary(api, id, say);
+  const status = await accompany(agent, commentary);
+  try {
+    const report = await finish(
+      status === 0 ? 'completed' : 'interrupted',
+      `The agent exited with status ${status}`,
+    );
+    await commentary.catchUp();
+    if (commentary.stopped) await agent.end();
+    say(...summaryLines(report));
+    if (flags.json) printJson(report);
+  } catch (error) {
+    warn(`The run could not be finished. ${messageOf(error)}`);
+  }
+  return status;
+}
+
+/** Waits for the agent to exit, and ends it if its run is stopped. */
+async function accompany(agent: AgentProcess, commentary: Commentary): Promise<number> {
+  for (;;) {
+    const status = await within(POLL_MS, agent.exited);
+    if (status !== LATE) return status;
+    // If the monitor has gone, the agent learns of it from adb, and the user when the run is finished.
+    await commentary.catchUp().catch(() => {});
+    if (commentary.stopped) await agent.end();
+  }
+}
+
+/** Returns the graph's key. What is not a file is taken for the name of a graph that the monitor has. */
+async function sendGraph(api: Client, file: string, task: string | undefined): Promise<string> {
+  if (!existsSync(file) && !/[\\/]|\.json$/i.test(file)) return file;
+  const { graph: local } = await loadGraph(file);
+  findTask(local, task, file);
+  const graph = await renamePictures(local, async (picture) => {
+    const body = new Uint8Array(await readPictureFile(picture));
+    return (await answer(api.pictures.$post(undefined, { init: { body } }))).id;
+  });
+  return (await answer(api.graphs.$post({ json: { name: graphName(file), graph } }))).id;
+}
+
+/** In `python main.py`, the script says more than its interpreter. */
+function nameOf(words: string[]): string {
+  const script = words.slice(0, 4).find((word) => /^\S+\.(py|sh|[cm]?[jt]s)$/.test(word));
+  return path.basename(script ?? words[0] ?? '').slice(0, 200) || 'agent';
+}

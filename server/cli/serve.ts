@@ -1,0 +1,77 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import type { Command } from 'commander';
+import { formatAddress } from '../../config/settings.ts';
+import { explainState } from '../../stream/wording.ts';
+import { linkOf } from '../api/calling-card.ts';
+import { FREE_PHONE, startDemo } from '../demo/demo.ts';
+import { loadSettings } from '../files/settings-file.ts';
+import { isLoopback, reachableAt } from '../listen.ts';
+import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
+import { type Flags, withOptions } from './options.ts';
+import { printJson, speaker, untilInterrupted, warn } from './terminal.ts';
+
+export function addServe(program: Command): void {
+  const command = program.command('serve').description('run the monitor and its console');
+  withOptions(
+    command,
+    'port',
+    'proxyPort',
+    'adb',
+    'data',
+    'onLoop',
+    'graphs',
+    'host',
+    'proxyHost',
+    'config',
+    'json',
+  );
+  command.action(async (flags: Flags) => {
+    const stepwatch = await startStepwatch(await loadSettings(flags, process.env));
+    await stayUp(stepwatch, flags, 'Or wrap the agent:  stepwatch run -- COMMAND');
+  });
+}
+
+export function addDemo(program: Command): void {
+  const command = program
+    .command('demo')
+    .description('the same as serve, with virtual phones and scripted agents');
+  withOptions(command, 'port', 'proxyPort', 'data', 'onLoop', 'host', 'proxyHost', 'config', 'json');
+  command.action(async (flags: Flags) => {
+    const data = path.join(homedir(), '.stepwatch', 'demo');
+    const stepwatch = await startDemo(await loadSettings(flags, process.env, { data }));
+    await stayUp(
+      stepwatch,
+      flags,
+      `Scripted agents drive three phones. ${FREE_PHONE} is free for one of yours.`,
+    );
+  });
+}
+
+async function stayUp(stepwatch: Stepwatch, flags: Flags, hint: string): Promise<void> {
+  const interrupted = untilInterrupted();
+  const { proxy } = stepwatch.monitor.status;
+  const socket = `tcp:${formatAddress(reachableAt(proxy))}`;
+  if (flags.json) printJson({ url: stepwatch.url, link: linkOf(stepwatch), proxy });
+  speaker(Boolean(flags.json))(
+    'Stepwatch is watching. Ctrl-C ends it.',
+    `  Console:  ${linkOf(stepwatch)}`,
+    `  Agents:   export ADB_SERVER_SOCKET=${socket}`,
+    `  ${hint}`,
+  );
+  for (const fault of faultsOf(stepwatch)) warn(fault);
+  await interrupted;
+  await stepwatch.close();
+}
+
+function* faultsOf({ monitor, graphFaults }: Stepwatch): Generator<string> {
+  const { adbFault, proxy } = monitor.status;
+  if (adbFault) yield adbFault;
+  if (!isLoopback(proxy.host))
+    yield `adb has no login: whoever can reach ${formatAddress(proxy)} controls the phones.`;
+  for (const { serial, state, gate } of monitor.bench.phones.map(({ device }) => device)) {
+    if (state !== 'device') yield `${serial} is ${state}. ${explainState(state)}.`;
+    if (gate !== 'open') yield `${serial} is still ${gate}. Resume or reset it.`;
+  }
+  for (const fault of graphFaults) yield `A graph was left out:\n${fault}`;
+}

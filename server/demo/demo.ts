@@ -1,0 +1,44 @@
+/** Stepwatch with virtual phones and scripted agents. It needs neither adb nor a phone. */
+import path from 'node:path';
+import { formatAddress, type Settings } from '../../config/settings.ts';
+import { createClient } from '../api/client.ts';
+import { loadGraph } from '../files/graph-file.ts';
+import { listen, reachableAt } from '../listen.ts';
+import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
+import { createAdbServer } from '../virtual/adb-server.ts';
+import { Android } from '../virtual/android.ts';
+import { playGraph } from '../virtual/player.ts';
+import { ScriptedAgent } from './agent.ts';
+import { SCRIPTS } from './scripts.ts';
+import { writeTeahouse } from './teahouse.ts';
+
+/** No agent uses it, so that the user can try their own. */
+export const FREE_PHONE = 'demo-4';
+
+export async function startDemo(settings: Settings): Promise<Stepwatch> {
+  const graphs = path.join(settings.data, 'graphs');
+  const { graph } = await loadGraph(await writeTeahouse(path.join(graphs, 'teahouse')));
+  const serials = [...SCRIPTS.map(({ serial }) => serial), FREE_PHONE];
+  const phones = new Map(serials.map((serial) => [serial, new Android(playGraph(graph))]));
+  const adb = await listen(createAdbServer(phones), { host: '127.0.0.1', port: 0 }, '--adb');
+
+  const stepwatch = await startStepwatch({ ...settings, graphs, adb: formatAddress(adb.address) }).catch(
+    async (error: unknown) => {
+      await adb.close();
+      throw error;
+    },
+  );
+  const ending = new AbortController();
+  const proxy = reachableAt(stepwatch.monitor.status.proxy);
+  const working = SCRIPTS.map((script) =>
+    new ScriptedAgent(script, createClient(stepwatch), proxy, ending.signal).work(),
+  );
+  return {
+    ...stepwatch,
+    async close() {
+      ending.abort();
+      await stepwatch.close();
+      await Promise.all([adb.close(), ...working]);
+    },
+  };
+}

@@ -1,0 +1,55 @@
+/** What each demo agent thinks, and the edge of Teahouse that it then takes. */
+
+export interface Script {
+  serial: string;
+  agent: string;
+  task: string;
+  moves: [thought: string, edge: string][];
+}
+
+const COUPON_ROUND: Script['moves'] = [
+  ['有一张 5 元的奶茶券，点“Use”。', 'coupons-expired'],
+  ['弹出了一个提示，先关掉。', 'expired-coupons'],
+];
+
+export const SCRIPTS: Script[] = [
+  {
+    serial: 'demo-1',
+    agent: 'steady',
+    task: 'order-tea',
+    moves: [
+      ['Teahouse is on the home screen. Open it.', 'launcher-menu'],
+      ['The task says to search, so tap the search field.', 'menu-search'],
+      ['The keyboard is up. Type the name.', 'search-results'],
+      ['The first result is the drink.', 'results-drink'],
+      ['The default size and sugar will do. Add it to the cart.', 'drink-cart'],
+      ['One cup is in the cart. Check out.', 'cart-checkout'],
+      ['The order looks right. Pay.', 'checkout-paid'],
+    ],
+  },
+  {
+    serial: 'demo-2',
+    agent: 'wanderer',
+    task: 'find-receipt',
+    moves: [
+      ['先打开 Teahouse。', 'launcher-menu'],
+      ['小票应该在个人中心里。', 'menu-account'],
+      ['会员页也许有消费记录。', 'account-club'],
+      ['这里只是会员广告，返回。', 'club-account'],
+      ['底部有“Orders”，应该是订单列表。', 'account-orders'],
+      ['第一笔就是昨天的订单，打开它。', 'orders-receipt'],
+    ],
+  },
+  {
+    serial: 'demo-3',
+    agent: 'stubborn',
+    task: 'order-with-coupon',
+    moves: [
+      ['先打开 Teahouse。', 'launcher-menu'],
+      ['菜单第一项就是茉莉奶绿。', 'menu-drink'],
+      ['加入购物车。', 'drink-cart'],
+      ['任务要求用优惠券，去看看。', 'cart-coupons'],
+      ...Array.from({ length: 20 }, () => COUPON_ROUND).flat(),
+    ],
+  },
+];

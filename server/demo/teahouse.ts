@@ -1,0 +1,92 @@
+/** The demo app's graph and tasks, written out as a graph folder like any other. */
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import sharp from 'sharp';
+import type { Edge, Graph, Task } from '../../stream/graph/schema.ts';
+import { CANVAS, type Link, toSvg } from './drawing.ts';
+import { SCREENS } from './screens.ts';
+
+export const APP = 'dev.stepwatch.teahouse';
+
+const SCALE = 3;
+
+const TO_CART = ['launcher-menu', 'menu-drink', 'drink-cart'];
+const BY_SEARCH = ['menu-search', 'search-results', 'results-drink'];
+const PAYING = ['cart-checkout', 'checkout-paid'];
+const TO_RECEIPT = ['launcher-menu', 'menu-orders', 'orders-receipt'];
+
+const TASKS: Task[] = [
+  {
+    id: 'order-tea',
+    instruction: 'Search for jasmine milk tea and order one cup',
+    start: 'launcher',
+    goals: ['paid'],
+    edges: [...TO_CART, ...BY_SEARCH, ...PAYING],
+    required: ['launcher-menu', 'search-results', 'results-drink', 'drink-cart', ...PAYING],
+  },
+  {
+    id: 'find-receipt',
+    instruction: '查看昨天那笔订单的小票',
+    start: 'launcher',
+    goals: ['receipt'],
+    edges: TO_RECEIPT,
+    required: TO_RECEIPT,
+  },
+  {
+    id: 'order-with-coupon',
+    instruction: '点一杯茉莉奶绿，有优惠券就用上',
+    start: 'launcher',
+    goals: ['paid'],
+    edges: [...TO_CART, 'cart-coupons', 'coupons-cart', ...PAYING],
+    required: [...TO_CART, 'cart-coupons', ...PAYING],
+  },
+];
+
+function edgeOf(from: string, { to, box: [x, y, width, height] }: Link): Edge {
+  const bounds = [x, y, x + width, y + height].map((value) => value * SCALE) as [
+    number,
+    number,
+    number,
+    number,
+  ];
+  return { id: `${from}-${to}`, from, to, action: { type: 'tap', bounds } };
+}
+
+export const TEAHOUSE: Graph = {
+  version: 1,
+  app: APP,
+  screen: { width: CANVAS.width * SCALE, height: CANVAS.height * SCALE },
+  states: Object.entries(SCREENS).map(([id, { name }]) => ({ id, name, screenshots: [`${id}.png`] })),
+  edges: [
+    ...Object.entries(SCREENS).flatMap(([from, { parts }]) =>
+      parts.flat().flatMap((part) => (typeof part === 'string' ? [] : edgeOf(from, part))),
+    ),
+    { id: 'search-results', from: 'search', to: 'results', action: { type: 'type' } },
+    { id: 'launch', from: 'launcher', to: 'menu', action: { type: 'launch', package: APP } },
+  ],
+  tasks: TASKS,
+};
+
+/** Returns the graph file. */
+export async function writeTeahouse(folder: string): Promise<string> {
+  await mkdir(folder, { recursive: true });
+  await Promise.all(
+    Object.entries(SCREENS).map(([id, { parts }]) =>
+      sharp(Buffer.from(toSvg(parts.flat())), { density: 72 * SCALE })
+        .removeAlpha()
+        .toFile(path.join(folder, `${id}.png`)),
+    ),
+  );
+  const file = path.join(folder, 'graph.json');
+  await writeFile(file, `${JSON.stringify(TEAHOUSE, null, 2)}\n`);
+  return file;
+}
+
+/** The shell command that takes an edge. */
+export function commandFor(edgeId: string): string {
+  const action = TEAHOUSE.edges.find(({ id }) => id === edgeId)?.action;
+  if (action?.type === 'type') return 'input text jasmine';
+  if (!action?.bounds) throw new Error(`Teahouse has no tap "${edgeId}"`);
+  const [left, top, right, bottom] = action.bounds;
+  return `input tap ${(left + right) / 2} ${(top + bottom) / 2}`;
+}

@@ -1,0 +1,82 @@
+/** Feeds one run's pipeline in the order that things happened, and records what comes out. */
+import { concatAll, concatMap, lastValueFrom, Subject, tap } from 'rxjs';
+import type { Event } from '../../stream/events.ts';
+import { watchRun } from '../../stream/pipeline.ts';
+import { relabelling } from '../../stream/replay.ts';
+import type { RunReport } from '../../stream/report.ts';
+import type { Guide, Signal } from '../../stream/signals.ts';
+import { createGuide } from '../capture/recognise.ts';
+import type { StoredAssignment } from '../graphs/library.ts';
+import { messageOf } from '../problem.ts';
+import type { Context } from './context.ts';
+
+export class Analysis {
+  readonly #context: Context;
+  readonly #report: RunReport;
+  /** Nothing is dropped from this queue. Its entries are small: pictures are on disk by the time they wait here. */
+  readonly #input$ = new Subject<Promise<Signal[]>>();
+  readonly #done: Promise<unknown>;
+
+  /** `accept` hears of each finding before the next is made, and says whether to record it. */
+  constructor(context: Context, report: RunReport, accept: (event: Event) => boolean) {
+    this.#context = context;
+    this.#report = report;
+    const finding$ = this.#input$.pipe(
+      concatMap((signals) => signals),
+      concatAll(),
+      watchRun(this.#guide(null), context.settings),
+      tap(({ at, ...event }) => accept(event) && context.store.runs.record(report, event, at)),
+    );
+    this.#done = lastValueFrom(finding$, { defaultValue: null }).catch((error: unknown) => {
+      context.log.error(error, `The analysis of run ${report.id} failed`);
+      context.store.runs.record(
+        report,
+        { type: 'gap', cause: `The analysis failed: ${messageOf(error)}` },
+        Date.now(),
+      );
+    });
+  }
+
+  /** A promise keeps its place in the order: what is fed later waits for it. */
+  feed(signals: Signal[] | Promise<Signal[]>): void {
+    this.#input$.next(Promise.resolve(signals));
+  }
+
+  /** Resolves once all that was fed so far has had its effect. */
+  async caughtUp(): Promise<void> {
+    const marked = new Promise<void>((reached) => this.feed([{ type: 'marker', reached, at: Date.now() }]));
+    await Promise.race([marked, this.#done]);
+  }
+
+  /** Measures the run against a task from here on, and labels its earlier steps again. */
+  async assign(assignment: StoredAssignment): Promise<void> {
+    const signals = this.caughtUp().then(() => {
+      const at = Date.now();
+      this.#context.store.runs.record(this.#report, { type: 'task', task: assignment.ref }, at);
+      return relabelling(this.#report.steps, this.#guide(assignment), at);
+    });
+    this.feed(signals);
+    await this.caughtUp();
+  }
+
+  async close(): Promise<void> {
+    this.#input$.complete();
+    await this.#done;
+  }
+
+  #guide(assignment: StoredAssignment | null): Guide {
+    return createGuide((picture) => this.#context.store.pictures.read(picture), assignment);
+  }
+}
+
+/** Labels a run that is over against a task. Its alarms stay as they were raised. */
+export async function relabel(
+  context: Context,
+  report: RunReport,
+  assignment: StoredAssignment,
+): Promise<void> {
+  const analysis = new Analysis(context, report, ({ type }) => type === 'step' || type === 'outcome');
+  await analysis.assign(assignment);
+  if (report.status !== 'running') analysis.feed([{ type: 'finish', status: report.status, at: Date.now() }]);
+  await analysis.close();
+}

@@ -1,0 +1,127 @@
+/** The phones behind one adb server, and whether each can be reached. */
+import type { Client } from '@devicefarmer/adbkit';
+import { exhaustMap, filter, firstValueFrom, interval, merge, Subscription, share, timeout } from 'rxjs';
+import { type Address, formatAddress } from '../../config/settings.ts';
+import { createAdbClient } from '../adb/client.ts';
+import { type Presence, trackPresence } from '../adb/presence.ts';
+import type { Phones } from '../adb/proxy.ts';
+import { Remote } from '../adb/remote.ts';
+import { ensureAdb } from '../adb/start-adb.ts';
+import { Problem } from '../problem.ts';
+import type { PhoneMemory } from '../store/phone-store.ts';
+import type { Context } from './context.ts';
+import { Phone } from './phone.ts';
+
+const CHECK_MS = 10_000;
+const PROBE_MS = 8000;
+const FIRST_LIST_MS = 5000;
+
+export class Bench implements Phones {
+  readonly #context: Context;
+  readonly #adb: Address;
+  readonly #client: Client;
+  readonly #phones = new Map<string, Phone>();
+  readonly #memories: Map<string, PhoneMemory>;
+  readonly #scope = new Subscription();
+  #presence: Presence = null;
+  #lostAt = 0;
+  #startFault: string | null = null;
+
+  constructor(context: Context, adb: Address) {
+    this.#context = context;
+    this.#adb = adb;
+    this.#client = createAdbClient(adb);
+    this.#memories = context.store.phones.all();
+    // A phone that was left stopped is shown even if it does not come back.
+    for (const [serial, { gate }] of this.#memories) if (gate !== 'open') this.checkpoint(serial);
+  }
+
+  get phones(): Phone[] {
+    return [...this.#phones.values()];
+  }
+
+  /** Why no phone can be seen, in words for the user. */
+  get adbFault(): string | null {
+    return this.#presence
+      ? null
+      : (this.#startFault ?? `The adb server at ${formatAddress(this.#adb)} does not answer.`);
+  }
+
+  /** Resolves once the phones that are there now are known. */
+  async watch(): Promise<void> {
+    this.#startFault = await ensureAdb(this.#adb);
+    const presence$ = trackPresence(this.#client).pipe(share());
+    const check$ = interval(CHECK_MS);
+    const isLong = (): boolean => !this.#presence && Date.now() - this.#lostAt >= CHECK_MS;
+    const upkeep$ = merge(
+      check$.pipe(exhaustMap(() => Promise.all(this.phones.map((phone) => this.#probe(phone))))),
+      // Not at once: whoever ended the server may be about to start their own.
+      check$.pipe(
+        filter(isLong),
+        exhaustMap(async () => {
+          this.#startFault = await ensureAdb(this.#adb);
+        }),
+      ),
+    );
+    this.#scope.add(presence$.subscribe((presence) => this.#update(presence)));
+    this.#scope.add(upkeep$.subscribe());
+    await firstValueFrom(presence$.pipe(timeout({ first: FIRST_LIST_MS, with: () => [null] })));
+  }
+
+  serials(): string[] {
+    return this.phones.filter(({ online }) => online).map(({ serial }) => serial);
+  }
+
+  /** An agent may reach a new phone before we have heard of it. */
+  checkpoint(serial: string): Phone {
+    const phone =
+      this.#phones.get(serial) ??
+      new Phone(this.#context, serial, new Remote(this.#client, serial), this.#memories.get(serial));
+    this.#phones.set(serial, phone);
+    return phone;
+  }
+
+  /** Without a serial, the only phone there is. */
+  find(serial: string | undefined): Phone {
+    const online = this.phones.filter((phone) => phone.online);
+    const candidates = online.length > 0 ? online : this.phones;
+    const phone = serial === undefined ? candidates.length === 1 && candidates[0] : this.#phones.get(serial);
+    if (phone) return phone;
+    if (candidates.length === 0) {
+      throw new Problem('not_found', `No phone is connected. ${this.adbFault ?? 'Check "adb devices".'}`);
+    }
+    const remedy = `Name one of: ${candidates.map((each) => each.serial).join(', ')}`;
+    throw serial === undefined
+      ? new Problem('usage', 'There are several phones', remedy)
+      : new Problem('not_found', `There is no phone "${serial}"`, remedy);
+  }
+
+  async close(): Promise<void> {
+    this.#scope.unsubscribe();
+    await Promise.all(
+      this.phones.map(({ runs }) => runs.end({ status: 'interrupted', cause: 'Stepwatch was shut down' })),
+    );
+  }
+
+  #update(presence: Presence): void {
+    const before = this.#presence;
+    this.#presence = presence;
+    if (presence) this.#startFault = null;
+    else if (before) this.#lostAt = Date.now();
+    for (const serial of new Set([...(before?.keys() ?? []), ...(presence?.keys() ?? [])])) {
+      const state = presence?.get(serial);
+      if (state !== before?.get(serial)) this.checkpoint(serial).setState(state ?? 'disconnected');
+    }
+  }
+
+  /** adb goes on listing a phone whose Wi-Fi has gone, so each is asked for a sign of life. */
+  async #probe(phone: Phone): Promise<void> {
+    const isListed = (): boolean => this.#presence?.get(phone.serial) === 'device';
+    if (!isListed()) return;
+    const state = await phone.remote.shell('echo', PROBE_MS).then(
+      () => 'device',
+      () => 'stalled',
+    );
+    if (isListed() && !this.#scope.closed) phone.setState(state);
+  }
+}

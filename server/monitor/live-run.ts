@@ -1,0 +1,205 @@
+/** A run while it lasts. It turns what the phone's connections show into signals, and keeps the time. */
+import { randomBytes } from 'node:crypto';
+import type { Settings } from '../../config/settings.ts';
+import type { Action } from '../../stream/actions.ts';
+import type { Gesture } from '../../stream/decode/gestures.ts';
+import type { Event } from '../../stream/events.ts';
+import { emptyReport, type RunReport } from '../../stream/report.ts';
+import type { EndStatus, Shot, Signal } from '../../stream/signals.ts';
+import type { Gate } from '../adb/gate.ts';
+import type { Remote } from '../adb/remote.ts';
+import type { Capture } from '../capture/agent-screenshots.ts';
+import { keepShot } from '../capture/keep.ts';
+import { LATE, within } from '../deadline.ts';
+import type { StoredAssignment } from '../graphs/library.ts';
+import { Analysis } from './analysis.ts';
+import type { Context } from './context.ts';
+
+export interface RunPlan {
+  /** A harness ends its own run. One that began by itself ends after a quiet period. */
+  begunBy: 'harness' | 'action';
+  instruction?: string | null;
+  agent?: string | null;
+  assignment?: StoredAssignment | null;
+  onLoop?: Settings['onLoop'];
+}
+
+export interface Ending {
+  status: EndStatus;
+  cause: string;
+  /** The agent's own word that it has finished. */
+  complete?: Extract<Action, { type: 'complete' }>;
+  success?: boolean;
+  /** Resolves when the agent's last action is over, if one is still on its way. */
+  after?: Promise<unknown>;
+}
+
+/** The phone, as its run sees it. */
+export interface RunHost {
+  readonly serial: string;
+  readonly gate: Gate;
+  readonly remote: Remote;
+  readonly online: boolean;
+  onFinding(run: LiveRun, event: Event): void;
+}
+
+type Untimed<T> = T extends unknown ? Omit<T, 'at'> : never;
+
+const TICK_MS = 250;
+/** The silence that ends a step. An agent whose screenshots we see gets time to take the next one itself. */
+const QUIET_MS = { blind: 1500, sighted: 5000 };
+const OWN_FRAME_MS = 3000;
+
+export class LiveRun {
+  readonly report: RunReport;
+  readonly plan: RunPlan;
+  readonly analysis: Analysis;
+  readonly #context: Context;
+  readonly #host: RunHost;
+  readonly #clock: NodeJS.Timeout;
+  #activeAt = Date.now();
+  /** What the newest step still waits for. */
+  #awaits: 'picture' | 'silence' | null = null;
+  #sighted = false;
+  #lag = { ms: 0, pendingSince: null as number | null };
+  #finished: Promise<void> | null = null;
+
+  constructor(context: Context, host: RunHost, plan: RunPlan, onTick: () => void) {
+    this.#context = context;
+    this.#host = host;
+    this.plan = plan;
+    this.report = emptyReport(randomBytes(6).toString('hex'), host.serial);
+    this.analysis = new Analysis(context, this.report, (event) => {
+      host.onFinding(this, event);
+      return true;
+    });
+    this.record({ type: 'run_started', instruction: plan.instruction ?? null, agent: plan.agent ?? null });
+    if (plan.assignment) void this.analysis.assign(plan.assignment);
+    this.#measureDisplay();
+    this.#clock = setInterval(() => {
+      this.#tick();
+      onTick();
+    }, TICK_MS);
+  }
+
+  get onLoop(): Settings['onLoop'] {
+    return this.plan.onLoop ?? this.#context.settings.onLoop;
+  }
+
+  /** The agent has been silent for the quiet period, though nothing holds it up. */
+  get abandoned(): boolean {
+    const silentMs = Date.now() - this.#activeAt;
+    return this.#host.gate.state === 'open' && silentMs >= this.#context.settings.quietSeconds * 1000;
+  }
+
+  /** How far the analysis is behind the agent. */
+  get lagMs(): number {
+    return Math.max(this.#lag.ms, Date.now() - (this.#lag.pendingSince ?? Infinity));
+  }
+
+  record(event: Event): void {
+    this.#context.store.runs.record(this.report, event, Date.now());
+  }
+
+  tell(signal: Untimed<Signal>): void {
+    this.analysis.feed([{ ...signal, at: Date.now() }]);
+  }
+
+  /** The agent is still there. */
+  touch(): void {
+    this.#activeAt = Date.now();
+  }
+
+  /** Without gestures, it is an action that could not be read. */
+  act(gestures: Gesture[]): void {
+    if (gestures.length > 0) this.#awaits = 'picture';
+    this.tell({ type: 'command', gestures });
+  }
+
+  observe(capture: Promise<Capture>): void {
+    this.#sighted = true;
+    this.#awaits &&= 'silence';
+    this.#show('observation', keepShot(this.#context.store.pictures, capture));
+  }
+
+  /** A step that the harness took by other means than adb, or a wait. */
+  reportStep(step: Omit<Extract<Signal, { type: 'reported' }>, 'type' | 'at'>): void {
+    this.touch();
+    this.#awaits = step.after || step.action.type === 'complete' ? null : 'picture';
+    this.tell({ type: 'reported', ...step });
+  }
+
+  /** Gives the first step its `before`, in case the agent's own screenshots do not cross the proxy. */
+  async lookFirst(): Promise<void> {
+    const shot = this.#ownFrame(this.#host.remote.screenshot());
+    this.#show('observation', shot);
+    await shot;
+  }
+
+  finish(ending: Ending): Promise<void> {
+    this.#finished ??= this.#finish(ending);
+    return this.#finished;
+  }
+
+  async #finish({ status, cause, complete, success, after }: Ending): Promise<void> {
+    clearInterval(this.#clock);
+    await after;
+    this.#endStep();
+    await this.analysis.caughtUp();
+    if (complete && this.report.steps.at(-1)?.action.type !== 'complete')
+      this.reportStep({ action: complete });
+    this.tell({ type: 'finish', status });
+    await this.analysis.close();
+    if (success !== undefined) this.record({ type: 'outcome', source: 'harness', success });
+    this.record({ type: 'run_ended', status, cause });
+  }
+
+  #tick(): void {
+    const { gate } = this.#host;
+    if (gate.busy) this.touch();
+    if (Date.now() - this.#activeAt >= QUIET_MS[this.#sighted ? 'sighted' : 'blind']) this.#endStep();
+    if (this.#lag.pendingSince !== null) return;
+
+    const since = Date.now();
+    this.#lag.pendingSince = since;
+    this.tell({ type: 'tick' });
+    void this.analysis.caughtUp().then(() => {
+      this.#lag = { ms: Date.now() - since, pendingSince: null };
+    });
+  }
+
+  #endStep(): void {
+    const awaits = this.#awaits;
+    this.#awaits = null;
+    if (awaits === 'picture' && this.#host.online) {
+      const hasActedAgain = (): boolean => this.#awaits === 'picture';
+      this.#show('quiet', this.#ownFrame(this.#host.remote.settledScreenshot(hasActedAgain)));
+    } else if (awaits) {
+      this.tell({ type: 'quiet', shot: null });
+    }
+  }
+
+  async #ownFrame(capture: Promise<Buffer>): Promise<Shot> {
+    const shot = await within(OWN_FRAME_MS, keepShot(this.#context.store.pictures, capture));
+    return shot === LATE ? { picture: null, fault: 'The phone sent no screenshot in time' } : shot;
+  }
+
+  #show(type: 'observation' | 'quiet', arriving: Promise<Shot>): void {
+    const at = Date.now();
+    const inTurn = Promise.all([arriving, this.analysis.caughtUp()]);
+    this.analysis.feed(
+      inTurn.then(([shot]) => {
+        const { picture } = shot;
+        if (picture && picture !== this.report.picture) this.record({ type: 'screen', picture });
+        return [{ type, shot, at }];
+      }),
+    );
+  }
+
+  #measureDisplay(): void {
+    const measuring = within(OWN_FRAME_MS, this.#host.remote.displaySize()).catch(() => null);
+    this.analysis.feed(
+      measuring.then((size) => (size && size !== LATE ? [{ type: 'display', size, at: Date.now() }] : [])),
+    );
+  }
+}

@@ -1,0 +1,126 @@
+/** The monitor without its HTTP side: the store, the phones, the graphs and the proxy. */
+import type { Logger } from 'pino';
+import { type Address, formatAddress, parseAddress, type Settings } from '../../config/settings.ts';
+import type { RunReport } from '../../stream/report.ts';
+import { createProxy } from '../adb/proxy.ts';
+import { GraphLibrary } from '../graphs/library.ts';
+import { isLoopback, type Listening, listen, reachableAt } from '../listen.ts';
+import { Problem } from '../problem.ts';
+import { openStore, type Store } from '../store/store.ts';
+import { relabel } from './analysis.ts';
+import { Bench } from './bench.ts';
+import type { Context } from './context.ts';
+import type { LiveRun } from './live-run.ts';
+import type { Phone } from './phone.ts';
+
+export interface Status {
+  /** Where agents find the proxy. */
+  proxy: Address;
+  adb: string;
+  adbFault: string | null;
+  onLoop: Settings['onLoop'];
+  /** How far the slowest run's analysis is behind its agent. */
+  lagMs: number;
+}
+
+export class Monitor {
+  readonly store: Store;
+  readonly bench: Bench;
+  readonly graphs: GraphLibrary;
+  readonly #context: Context;
+  readonly #proxy: Listening;
+  /** Finished runs are labelled again one at a time, so that two requests cannot interleave their steps. */
+  #relabelling: Promise<unknown> = Promise.resolve();
+
+  private constructor(context: Context, bench: Bench, proxy: Listening) {
+    this.store = context.store;
+    this.bench = bench;
+    this.graphs = new GraphLibrary(context.store, context.settings.graphs);
+    this.#context = context;
+    this.#proxy = proxy;
+  }
+
+  static async start(settings: Settings, log: Logger): Promise<Monitor> {
+    const adb = adbAddress(settings);
+    const context = { settings, log, store: openStore(settings.data, log) };
+    let monitor: Monitor | undefined;
+    try {
+      const bench = new Bench(context, adb);
+      const address = { host: settings.proxyHost, port: settings.proxyPort };
+      monitor = new Monitor(
+        context,
+        bench,
+        await listen(createProxy(adb, bench, log), address, '--proxy-port'),
+      );
+      await bench.watch();
+      return monitor;
+    } catch (error) {
+      await (monitor ?? context.store).close();
+      throw error;
+    }
+  }
+
+  get status(): Status {
+    const { adb, onLoop } = this.#context.settings;
+    const lagMs = Math.max(0, ...this.bench.phones.map(({ runs }) => runs.current?.lagMs ?? 0));
+    return { proxy: this.#proxy.address, adb, adbFault: this.bench.adbFault, onLoop, lagMs };
+  }
+
+  report(id: string): RunReport {
+    const newest = this.bench.phones.find(({ runs }) => runs.newest?.report.id === id)?.runs.newest;
+    const report = newest?.report ?? this.store.runs.report(id);
+    if (!report) throw new Problem('not_found', `There is no run "${id}"`);
+    return report;
+  }
+
+  /** Null if the run is over. */
+  live(id: string): { phone: Phone; run: LiveRun } | null {
+    const phone = this.bench.phones.find(({ runs }) => runs.current?.report.id === id);
+    return phone?.runs.current ? { phone, run: phone.runs.current } : null;
+  }
+
+  /** The report, once a run that is on its way to its end has got there. */
+  async settledReport(id: string): Promise<RunReport> {
+    const { serial } = this.report(id);
+    await this.bench.phones.find((phone) => phone.serial === serial)?.runs.ended;
+    return this.report(id);
+  }
+
+  async attachTask(id: string, graph: string, task: string | undefined): Promise<void> {
+    const assignment = await this.graphs.assign(graph, task);
+    const live = this.live(id);
+    if (live) return live.run.analysis.assign(assignment);
+    const relabelled = this.#relabelling.then(async () =>
+      relabel(this.#context, await this.settledReport(id), assignment),
+    );
+    this.#relabelling = relabelled.catch(() => null);
+    await relabelled;
+  }
+
+  acknowledge(id: string, alarmId: string): void {
+    const report = this.report(id);
+    const alarm = report.alarms.find((each) => each.id === alarmId);
+    if (!alarm) throw new Problem('not_found', `Run ${id} has no alarm "${alarmId}"`);
+    if (!alarm.acknowledgedAt)
+      this.store.runs.record(report, { type: 'alarm_acknowledged', id: alarmId }, Date.now());
+  }
+
+  async close(): Promise<void> {
+    await this.#proxy.close();
+    await Promise.all([this.bench.close(), this.#relabelling]);
+    this.store.close();
+  }
+}
+
+function adbAddress({ adb, proxyHost, proxyPort }: Settings): Address {
+  const address = parseAddress(adb);
+  if (!address) throw new Problem('usage', `"${adb}" is no address`, 'Give --adb as HOST:PORT');
+  const plain = (host: string): string => (host === 'localhost' ? '127.0.0.1' : host);
+  const proxy = reachableAt({ host: proxyHost, port: proxyPort });
+  const listensEverywhere = proxy.host !== proxyHost && isLoopback(address.host);
+  if (address.port === proxyPort && (listensEverywhere || plain(proxy.host) === plain(address.host))) {
+    const cause = `The proxy and the adb server cannot both be at ${formatAddress(address)}`;
+    throw new Problem('usage', cause, 'Change --proxy-port or --adb');
+  }
+  return address;
+}

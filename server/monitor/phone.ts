@@ -1,0 +1,200 @@
+/** One phone: its state, its gate, and what an operator can do to it. */
+import type { Service } from '../../stream/decode/service.ts';
+import type { Device, Event } from '../../stream/events.ts';
+import { explainState } from '../../stream/wording.ts';
+import { type Caller, Gate, type Passage } from '../adb/gate.ts';
+import type { Checkpoint } from '../adb/relay.ts';
+import type { Remote } from '../adb/remote.ts';
+import type { AgentScreenshots } from '../capture/agent-screenshots.ts';
+import { Problem } from '../problem.ts';
+import type { PhoneMemory } from '../store/phone-store.ts';
+import type { Context } from './context.ts';
+import type { LiveRun, RunPlan } from './live-run.ts';
+import { type ResetStep, tidyUp } from './reset.ts';
+import { type RunsHost, RunsOfPhone } from './runs-of-phone.ts';
+import { Traces } from './traces.ts';
+
+type Closer = NonNullable<Device['closedBy']>;
+
+const UNTOUCHED: PhoneMemory = {
+  gate: 'open',
+  closedBy: null,
+  run: null,
+  apps: [],
+  keyboard: null,
+  keyboardSwitched: false,
+};
+
+const STOP_CAUSES = { operator: 'Stopped by an operator', loop: 'Stopped at a loop' };
+
+export class Phone implements Checkpoint, RunsHost {
+  readonly serial: string;
+  readonly remote: Remote;
+  readonly gate: Gate;
+  readonly runs: RunsOfPhone;
+  readonly #context: Context;
+  readonly #traces: Traces;
+  #state = 'disconnected';
+  #closedBy: Device['closedBy'];
+  #run: string | null;
+  /** While a reset lasts. An operator who presses Stop meanwhile keeps the gate shut. */
+  #reset: { reopens: boolean } | null = null;
+  #published = { memory: '', device: '' };
+
+  constructor(context: Context, serial: string, remote: Remote, memory = UNTOUCHED) {
+    const { gate, closedBy, run, ...left } = memory;
+    this.serial = serial;
+    this.remote = remote;
+    this.gate = new Gate(gate, () => this.#publish());
+    this.runs = new RunsOfPhone(context, this);
+    this.#context = context;
+    this.#traces = new Traces(remote, left, () => this.#publish());
+    this.#closedBy = closedBy;
+    this.#run = run;
+  }
+
+  get screenshots(): AgentScreenshots {
+    return this.runs.screenshots;
+  }
+
+  get online(): boolean {
+    return this.#state === 'device';
+  }
+
+  get device(): Device {
+    const { state: gate, held } = this.gate;
+    const { apps } = this.#traces.left;
+    return {
+      serial: this.serial,
+      state: this.#state,
+      gate,
+      closedBy: this.#closedBy,
+      held,
+      run: this.#run,
+      apps,
+    };
+  }
+
+  setState(state: string): void {
+    const wasOnline = this.online;
+    this.#state = state;
+    this.#publish();
+    if (this.online === wasOnline) return;
+    this.runs.current?.tell({ type: 'presence', online: this.online });
+    if (this.online) void this.#traces.sampleKeyboard();
+  }
+
+  async admit(service: Service, caller: Caller): Promise<Passage | null> {
+    if (service.access === 'action') await this.runs.awaitVerdict();
+    return this.gate.admit(service, caller, (fate) => {
+      this.runs.noteCommand(service, fate);
+      if (fate === 'passed') this.#traces.noteCommand(service);
+    });
+  }
+
+  startRun(plan: Omit<RunPlan, 'begunBy'>): Promise<LiveRun> {
+    this.#requireOnline();
+    if (this.gate.state === 'stopped')
+      throw new Problem('conflict', `${this.serial} is stopped`, 'Reset or resume it');
+    return this.runs.begin(plan);
+  }
+
+  pause(by: Closer = 'operator'): void {
+    // Pausing would let observations through again.
+    if (this.gate.state === 'stopped')
+      throw new Problem('conflict', `${this.serial} is stopped`, 'Reset or resume it');
+    this.#closedBy = by;
+    this.gate.pause();
+    this.runs.current?.tell({ type: 'hold', held: true });
+  }
+
+  resume(): void {
+    if (this.#reset)
+      throw new Problem('conflict', `${this.serial} is being reset`, 'Its gate opens when that is done');
+    this.#closedBy = null;
+    this.runs.current?.touch();
+    this.runs.current?.tell({ type: 'hold', held: false });
+    this.gate.open();
+  }
+
+  /** Returns the actions that had to be cut off, and may still be running on the phone. */
+  async stop(by: Closer = 'operator'): Promise<string[]> {
+    if (this.#reset) this.#reset.reopens = false;
+    if (this.gate.state !== 'stopped') this.#closedBy = by;
+    const cutOff = this.gate.stop();
+    await this.runs.end({ status: 'stopped', cause: STOP_CAUSES[by], after: cutOff });
+    return cutOff;
+  }
+
+  /** If the phone cannot be tidied up, it stays stopped. */
+  async reset(clearData: string[] = []): Promise<{ cutOff: string[]; steps: ResetStep[] }> {
+    if (this.#reset) throw new Problem('conflict', `${this.serial} is being reset already`);
+    const stopping = this.stop();
+    const reset = { reopens: true };
+    this.#reset = reset;
+    try {
+      const cutOff = await stopping;
+      this.#requireOnline();
+      await this.#traces.sampleFocus();
+      const steps = await tidyUp(this.remote, this.#traces.left, this.#context.settings.reset, clearData);
+      this.#run = null;
+      this.runs.forget();
+      this.#traces.forget();
+      this.#reset = null;
+      if (reset.reopens) this.resume();
+      return { cutOff, steps };
+    } finally {
+      this.#reset = null;
+    }
+  }
+
+  onRunStarted(run: LiveRun): void {
+    this.#run = run.report.id;
+    this.#publish();
+    if (this.gate.state === 'paused') run.tell({ type: 'hold', held: true });
+    void this.#traces.sampleKeyboard();
+  }
+
+  onFinding(run: LiveRun, event: Event): void {
+    if (run !== this.runs.current || this.gate.state === 'stopped') return;
+    if (event.type === 'step') void this.#traces.sampleFocus();
+    if (event.type !== 'alarm' || event.alarm.kind !== 'loop') return;
+    if (run.onLoop === 'pause') this.pause('loop');
+    if (run.onLoop === 'stop') void this.stop('loop');
+  }
+
+  record(event: Event): void {
+    this.#guarded(() =>
+      this.#context.store.events.append(event, { at: Date.now(), serial: this.serial, run: null }),
+    );
+  }
+
+  #requireOnline(): void {
+    if (this.online) return;
+    throw new Problem('unavailable', `${this.serial} is ${this.#state}`, explainState(this.#state));
+  }
+
+  #publish(): void {
+    const { device } = this;
+    const memory: PhoneMemory = {
+      gate: device.gate,
+      closedBy: device.closedBy,
+      run: device.run,
+      ...this.#traces.left,
+    };
+    const before = this.#published;
+    this.#published = { memory: JSON.stringify(memory), device: JSON.stringify(device) };
+    if (this.#published.memory !== before.memory)
+      this.#guarded(() => this.#context.store.phones.save(this.serial, memory));
+    if (this.#published.device !== before.device) this.record({ type: 'device', device });
+  }
+
+  /** A full disk must not keep a gate from closing, nor break an agent's connection. */
+  #guarded(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      this.#context.log.error(error, `The state of ${this.serial} could not be stored`);
+    }
+  }
+}

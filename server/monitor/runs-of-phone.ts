@@ -1,0 +1,134 @@
+/** One phone's runs, one after the other: when each begins and ends, and which command belongs to it. */
+import type { Service } from '../../stream/decode/service.ts';
+import type { CommandEvent } from '../../stream/events.ts';
+import type { Fate } from '../adb/gate.ts';
+import { AgentScreenshots, type Capture } from '../capture/agent-screenshots.ts';
+import { within } from '../deadline.ts';
+import { Problem } from '../problem.ts';
+import type { Context } from './context.ts';
+import { type Ending, LiveRun, type RunHost, type RunPlan } from './live-run.ts';
+
+export interface RunsHost extends RunHost {
+  onRunStarted(run: LiveRun): void;
+  /** For a command that belongs to no run. */
+  record(event: CommandEvent): void;
+}
+
+/** How long an action waits for the verdict on the step before it. After that it goes ahead. */
+const VERDICT_MS = 5000;
+const MAX_COMMAND_CHARS = 2000;
+
+export class RunsOfPhone {
+  readonly screenshots = new AgentScreenshots((capture) => this.#observe(capture));
+  readonly #context: Context;
+  readonly #host: RunsHost;
+  #current: LiveRun | null = null;
+  /** It stays after its end, so that the commands that a stop refuses are shown with it. */
+  #newest: LiveRun | null = null;
+  #ended: Promise<unknown> = Promise.resolve();
+  /** An agent looks before its first action, and so before its run has begun. */
+  #earlyLook: { capture: Promise<Capture>; at: number } | null = null;
+
+  constructor(context: Context, host: RunsHost) {
+    this.#context = context;
+    this.#host = host;
+  }
+
+  get current(): LiveRun | null {
+    return this.#current;
+  }
+
+  /** It may be over, or on its way to its end. */
+  get newest(): LiveRun | null {
+    return this.#newest;
+  }
+
+  /** Resolves when each run that was told to end has been stored to its end. */
+  get ended(): Promise<unknown> {
+    return this.#ended;
+  }
+
+  /** Begins a harness's run, in place of one that began by itself or was abandoned. */
+  async begin(plan: Omit<RunPlan, 'begunBy'>): Promise<LiveRun> {
+    const earlier = this.#current;
+    if (earlier?.plan.begunBy === 'harness' && !earlier.abandoned) {
+      const cause = `${this.#host.serial} is busy with run ${earlier.report.id}`;
+      throw new Problem('conflict', cause, 'Wait for it, or reset the phone');
+    }
+    const status = earlier?.plan.begunBy === 'harness' ? 'interrupted' : 'completed';
+    const ended = this.end({ status, cause: 'Another run began' });
+    const run = this.#start({ ...plan, begunBy: 'harness' });
+    await Promise.all([ended, run.lookFirst()]);
+    return run;
+  }
+
+  /** The phone is free for the next run at once. */
+  async end(ending: Ending): Promise<void> {
+    const run = this.#current;
+    this.#current = null;
+    this.#earlyLook = null;
+    this.screenshots.stopWaiting();
+    this.#ended = Promise.all([this.#ended, run?.finish(ending)]).then(() => null);
+    await this.#ended;
+  }
+
+  /** Where a loop closes the gate, an action must not overtake the step that reveals the loop. */
+  async awaitVerdict(): Promise<void> {
+    const run = this.#current;
+    if (!run || run.onLoop === 'alarm') return;
+    this.screenshots.stopWaiting();
+    run.tell({ type: 'intent' });
+    await within(VERDICT_MS, run.analysis.caughtUp());
+  }
+
+  noteCommand({ command, access, gestures, keyboard }: Service, fate: Fate): void {
+    const acts = fate === 'passed' && access === 'action';
+    if (acts) this.screenshots.stopWaiting();
+    if (acts && gestures.length > 0 && !this.#current) this.#start({ begunBy: 'action' });
+    this.#current?.touch();
+    if (acts) this.#current?.act(gestures);
+
+    const understood = access !== 'action' || gestures.length > 0 || keyboard !== null;
+    const event: CommandEvent = {
+      type: 'command',
+      command: command.slice(0, MAX_COMMAND_CHARS),
+      access,
+      fate,
+      understood,
+    };
+    const run = this.#current ?? (this.#host.gate.state === 'stopped' ? this.#newest : null);
+    if (run) run.record(event);
+    // Between runs, tools such as an IDE poll all day.
+    else if (access !== 'read') this.#host.record(event);
+  }
+
+  /** After a reset, nothing more belongs to the last run. */
+  forget(): void {
+    this.#newest = null;
+  }
+
+  #observe(capture: Promise<Capture>): void {
+    if (this.#current) this.#current.observe(capture);
+    else this.#earlyLook = { capture, at: Date.now() };
+  }
+
+  #start(plan: RunPlan): LiveRun {
+    const run = new LiveRun(this.#context, this.#host, plan, () => this.#endIfAbandoned(run));
+    const look = this.#earlyLook;
+    if (look && Date.now() - look.at < this.#context.settings.quietSeconds * 1000) run.observe(look.capture);
+    this.#earlyLook = null;
+    this.#current = run;
+    this.#newest = run;
+    this.#host.onRunStarted(run);
+    return run;
+  }
+
+  #endIfAbandoned(run: LiveRun): void {
+    if (run.plan.begunBy === 'harness' || !run.abandoned) return;
+    void this.end(
+      this.#host.online
+        ? { status: 'completed', cause: `The agent was quiet for ${this.#context.settings.quietSeconds} s` }
+        : { status: 'interrupted', cause: 'The phone was lost' },
+    );
+  }
+}

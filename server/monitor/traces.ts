@@ -1,0 +1,70 @@
+/** Keeps track of what agents leave behind on one phone, for a reset to undo. */
+import { isAgentKeyboard } from '../../stream/decode/access.ts';
+import type { Service } from '../../stream/decode/service.ts';
+import type { Remote } from '../adb/remote.ts';
+import type { PhoneMemory } from '../store/phone-store.ts';
+
+export type Left = Pick<PhoneMemory, 'apps' | 'keyboard' | 'keyboardSwitched'>;
+
+export const PACKAGE_NAME = /^[a-z]\w*(\.\w+)+$/i;
+
+/** Launchers, system bars and keyboards take the focus too, and are no app of the run. */
+const PART_OF_SYSTEM = /launcher|\.home$|systemui|inputmethod|adbkeyboard/i;
+
+/** The oldest are forgotten first. */
+const MAX_APPS = 100;
+
+export class Traces {
+  readonly #remote: Remote;
+  readonly #onChange: () => void;
+  #left: Left;
+  #samplingFocus: Promise<void> | null = null;
+
+  constructor(remote: Remote, left: Left, onChange: () => void) {
+    this.#remote = remote;
+    this.#left = left;
+    this.#onChange = onChange;
+  }
+
+  get left(): Left {
+    return this.#left;
+  }
+
+  noteCommand({ gestures, keyboard }: Service): void {
+    for (const gesture of gestures) if (gesture.type === 'launch') this.#noteApp(gesture.package);
+    if (keyboard) this.#change({ keyboardSwitched: true });
+  }
+
+  /** Finds the apps that were opened by a tap. A phone that does not answer is asked again after the next step. */
+  sampleFocus(): Promise<void> {
+    this.#samplingFocus ??= this.#remote
+      .focusedApp()
+      .catch(() => null)
+      .then((app) => {
+        this.#samplingFocus = null;
+        if (app) this.#noteApp(app);
+      });
+    return this.#samplingFocus;
+  }
+
+  /** Learns the user's keyboard, as long as no agent has switched it. */
+  async sampleKeyboard(): Promise<void> {
+    const keyboard = await this.#remote.keyboard().catch(() => null);
+    if (keyboard && !isAgentKeyboard(keyboard) && !this.#left.keyboardSwitched) this.#change({ keyboard });
+  }
+
+  forget(): void {
+    this.#change({ apps: [], keyboardSwitched: false });
+  }
+
+  #noteApp(app: string): void {
+    const { apps } = this.#left;
+    if (!PACKAGE_NAME.test(app) || PART_OF_SYSTEM.test(app) || apps.includes(app)) return;
+    this.#change({ apps: [...apps, app].slice(-MAX_APPS) });
+  }
+
+  #change(changes: Partial<Left>): void {
+    this.#left = { ...this.#left, ...changes };
+    this.#onChange();
+  }
+}

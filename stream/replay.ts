@@ -1,0 +1,32 @@
+import type { StepRecord } from './events.ts';
+import type { Guide, Signal, Step } from './signals.ts';
+
+/** The signals that have a pipeline label these steps again, against another guide. */
+export function relabelling(steps: StepRecord[], guide: Guide, at: number): Signal[] {
+  const replayed = steps
+    .filter(Boolean)
+    .map((record): Signal => ({ type: 'step', step: stepOf(record), replayed: true, at }));
+  return [{ type: 'guide', guide, at }, ...replayed];
+}
+
+function stepOf(record: StepRecord): Step {
+  const { index, action, actions, startedAt, endedAt, inferred, thought, evidence } = record;
+  const after = {
+    picture: record.after,
+    refused: evidence.screen === 'protected',
+    fault: evidence.fault ?? undefined,
+  };
+  const before = { picture: record.before };
+  return {
+    index,
+    action,
+    actions,
+    before,
+    after,
+    startedAt,
+    endedAt,
+    inferred,
+    thought,
+    display: record.size,
+  };
+}
