@@ -10,6 +10,7 @@ import { isAllowed } from './access.ts';
 /** The first message, and the heartbeat. */
 export interface StatusMessage extends Status {
   type: 'status';
+  at: number;
   lastSeq: number;
 }
 
@@ -48,7 +49,8 @@ function follow(client: WebSocket, monitor: Monitor, since: number): void {
     if (sending) return;
     sending = true;
     try {
-      if (withStatus) await send({ type: 'status', ...monitor.status, lastSeq: events.lastSeq });
+      if (withStatus)
+        await send({ type: 'status', ...monitor.status, at: Date.now(), lastSeq: events.lastSeq });
       while (after < events.lastSeq) {
         const page = events.read({ after, limit: PAGE_EVENTS });
         await Promise.all(page.map((event) => send(event)));

@@ -3,7 +3,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Address, formatAddress } from '../../config/settings.ts';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 
 export interface AgentProcess {
@@ -16,12 +15,12 @@ const GRACE_MS = 3000;
 const FORWARDED = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** The variables by which the common agents and their libraries find an adb server and a phone. */
-export function adbVariables(proxy: Address, serial: string): Record<string, string> {
+export function adbVariables(proxy: string, serial: string): Record<string, string> {
   // Given "localhost", the adb client would start a real server on our port if we were gone.
-  const host = proxy.host === 'localhost' ? '127.0.0.1' : proxy.host;
-  const port = String(proxy.port);
+  const address = proxy.replace(/^localhost:/, '127.0.0.1:');
+  const [, host = '', port = ''] = /^\[?(.+?)\]?:(\d+)$/.exec(address) ?? [];
   return {
-    ADB_SERVER_SOCKET: `tcp:${formatAddress({ ...proxy, host })}`,
+    ADB_SERVER_SOCKET: `tcp:${address}`,
     ANDROID_ADB_SERVER_ADDRESS: host,
     ANDROID_ADB_SERVER_HOST: host,
     ANDROID_ADB_SERVER_PORT: port,

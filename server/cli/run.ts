@@ -9,7 +9,6 @@ import { LATE, within } from '../deadline.ts';
 import { findTask, loadGraph, renamePictures } from '../files/graph-file.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { graphName } from '../graphs/library.ts';
-import { reachableAt } from '../listen.ts';
 import { messageOf } from '../problem.ts';
 import { startStepwatch } from '../stepwatch.ts';
 import { type AgentProcess, adbVariables, startAgent } from './agent-process.ts';
@@ -76,7 +75,7 @@ async function runAgent(
   const finish = (status: 'completed' | 'interrupted', cause: string) =>
     answer(api.runs[':id'].finish.$post({ param: { id }, json: { status, cause } }));
   const variables = {
-    ...adbVariables(reachableAt(proxy), serial ?? ''),
+    ...adbVariables(proxy, serial ?? ''),
     STEPWATCH_URL: card.url,
     STEPWATCH_TOKEN: card.token,
     STEPWATCH_RUN_ID: id,

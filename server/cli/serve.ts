@@ -1,12 +1,10 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { formatAddress } from '../../config/settings.ts';
 import { explainState } from '../../stream/wording.ts';
 import { linkOf } from '../api/calling-card.ts';
 import { FREE_PHONE, startDemo } from '../demo/demo.ts';
 import { loadSettings } from '../files/settings-file.ts';
-import { isLoopback, reachableAt } from '../listen.ts';
 import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
 import { type Flags, withOptions } from './options.ts';
 import { printJson, speaker, untilInterrupted, warn } from './terminal.ts';
@@ -51,12 +49,11 @@ export function addDemo(program: Command): void {
 async function stayUp(stepwatch: Stepwatch, flags: Flags, hint: string): Promise<void> {
   const interrupted = untilInterrupted();
   const { proxy } = stepwatch.monitor.status;
-  const socket = `tcp:${formatAddress(reachableAt(proxy))}`;
   if (flags.json) printJson({ url: stepwatch.url, link: linkOf(stepwatch), proxy });
   speaker(Boolean(flags.json))(
     'Stepwatch is watching. Ctrl-C ends it.',
     `  Console:  ${linkOf(stepwatch)}`,
-    `  Agents:   export ADB_SERVER_SOCKET=${socket}`,
+    `  Agents:   export ADB_SERVER_SOCKET=tcp:${proxy}`,
     `  ${hint}`,
   );
   for (const fault of faultsOf(stepwatch)) warn(fault);
@@ -65,10 +62,8 @@ async function stayUp(stepwatch: Stepwatch, flags: Flags, hint: string): Promise
 }
 
 function* faultsOf({ monitor, graphFaults }: Stepwatch): Generator<string> {
-  const { adbFault, proxy } = monitor.status;
+  const { adbFault } = monitor.status;
   if (adbFault) yield adbFault;
-  if (!isLoopback(proxy.host))
-    yield `adb has no login: whoever can reach ${formatAddress(proxy)} controls the phones.`;
   for (const { serial, state, gate } of monitor.bench.phones.map(({ device }) => device)) {
     if (state !== 'device') yield `${serial} is ${state}. ${explainState(state)}.`;
     if (gate !== 'open') yield `${serial} is still ${gate}. Resume or reset it.`;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { formatAddress, type Settings } from '../../config/settings.ts';
 import { createClient } from '../api/client.ts';
 import { loadGraph } from '../files/graph-file.ts';
-import { listen, reachableAt } from '../listen.ts';
+import { listen } from '../listen.ts';
 import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
 import { createAdbServer } from '../virtual/adb-server.ts';
 import { Android } from '../virtual/android.ts';
@@ -29,7 +29,7 @@ export async function startDemo(settings: Settings): Promise<Stepwatch> {
     },
   );
   const ending = new AbortController();
-  const proxy = reachableAt(stepwatch.monitor.status.proxy);
+  const { proxy } = stepwatch.monitor;
   const working = SCRIPTS.map((script) =>
     new ScriptedAgent(script, createClient(stepwatch), proxy, ending.signal).work(),
   );

@@ -14,8 +14,8 @@ import type { LiveRun } from './live-run.ts';
 import type { Phone } from './phone.ts';
 
 export interface Status {
-  /** Where agents find the proxy. */
-  proxy: Address;
+  /** Where agents on this machine find the proxy, as HOST:PORT. */
+  proxy: string;
   adb: string;
   adbFault: string | null;
   onLoop: Settings['onLoop'];
@@ -52,6 +52,8 @@ export class Monitor {
         bench,
         await listen(createProxy(adb, bench, log), address, '--proxy-port'),
       );
+      if (!isLoopback(address.host))
+        log.warn('adb has no login: whoever can reach the proxy controls the phones');
       await bench.watch();
       return monitor;
     } catch (error) {
@@ -60,10 +62,14 @@ export class Monitor {
     }
   }
 
+  get proxy(): Address {
+    return reachableAt(this.#proxy.address);
+  }
+
   get status(): Status {
     const { adb, onLoop } = this.#context.settings;
     const lagMs = Math.max(0, ...this.bench.phones.map(({ runs }) => runs.current?.lagMs ?? 0));
-    return { proxy: this.#proxy.address, adb, adbFault: this.bench.adbFault, onLoop, lagMs };
+    return { proxy: formatAddress(this.proxy), adb, adbFault: this.bench.adbFault, onLoop, lagMs };
   }
 
   report(id: string): RunReport {

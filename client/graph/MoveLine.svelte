@@ -1,0 +1,77 @@
+<script lang="ts">
+import { EdgeLabel, type EdgeProps } from '@xyflow/svelte';
+import type { MoveEdge } from './drawing.ts';
+
+const MAX_NUMBERS = 2;
+
+const { id, data }: EdgeProps<MoveEdge> = $props();
+</script>
+
+{#if data}
+  {const { curve, steps, tone, isOnRoute, isAbsent } = $derived(data)}
+  <g data-tone={tone ?? 'unscored'} class={{ taken: tone !== null }}>
+    <marker
+      id="head-{id}"
+      viewBox="0 0 10 10"
+      refX="9"
+      refY="5"
+      markerWidth="10"
+      markerHeight="10"
+      markerUnits="userSpaceOnUse"
+      orient="auto"
+    >
+      <path d="M0 0l10 5-10 5z" />
+    </marker>
+    {#if isOnRoute}
+      <path class="route" d={curve.path} />
+    {/if}
+    <path class={['line', { absent: isAbsent }]} d={curve.path} marker-end="url(#head-{id})" />
+  </g>
+  {#if tone}
+    <EdgeLabel {...curve.label} transparent>
+      <b data-tone={tone} title="Steps {steps.join(', ')}">
+        {steps.length > MAX_NUMBERS ? `${steps[0]} ×${steps.length}` : steps.join(', ')}
+      </b>
+    </EdgeLabel>
+  {/if}
+{/if}
+
+<style>
+marker {
+  fill: var(--tone);
+}
+
+.line,
+.route {
+  fill: none;
+}
+
+.line {
+  stroke: var(--tone);
+  opacity: 0.4;
+}
+
+.taken .line {
+  stroke-width: 2.5;
+  opacity: 1;
+}
+
+.absent {
+  stroke-dasharray: 6 5;
+}
+
+.route {
+  stroke: var(--accent);
+  stroke-width: 16;
+  opacity: 0.25;
+}
+
+b {
+  padding: 1px 6px;
+  border-radius: 9px;
+  background: var(--tone);
+  color: var(--on-colour);
+  font-size: 13px;
+  white-space: nowrap;
+}
+</style>

@@ -1,0 +1,90 @@
+<script lang="ts">
+import { Handle, type NodeProps, Position } from '@xyflow/svelte';
+import { pictureUrl } from '../live/api.ts';
+import { route } from '../shell/route.svelte.ts';
+import type { StateNode } from './drawing.ts';
+
+const TONES: Record<string, string> = { Start: 'unscored', Goal: 'on_path', Now: 'accent' };
+
+const { data }: NodeProps<StateNode> = $props();
+
+const selected = $derived(route.param('node') === (data.state || '?'));
+</script>
+
+<div class={['card', { aside: data.isAside, now: data.marks.includes('Now'), selected }]} title={data.name}>
+  <Handle type="target" position={Position.Left} />
+  <Handle type="source" position={Position.Right} />
+  {#if data.picture}
+    <img src={pictureUrl(data.picture, 192)} alt="" draggable="false">
+  {/if}
+  <span class="name clip">{data.name}</span>
+  <span class="marks">
+    {#each data.marks as mark (mark)}
+      <b data-tone={TONES[mark]}>{mark}</b>
+    {/each}
+    {#if data.visits > 1}
+      <b data-tone="unscored">×{data.visits}</b>
+    {/if}
+  </span>
+</div>
+
+<style>
+.card {
+  display: grid;
+  grid-template: minmax(0, 1fr) auto / minmax(0, 1fr);
+  height: 100%;
+  overflow: hidden;
+  border: 1px solid var(--line);
+  border-radius: 8px;
+  background: var(--raised);
+  cursor: pointer;
+}
+
+.card :global(.svelte-flow__handle) {
+  visibility: hidden;
+}
+
+.aside {
+  opacity: 0.4;
+}
+
+.now {
+  box-shadow: 0 0 0 3px var(--accent);
+}
+
+.selected {
+  outline: 2px solid var(--text);
+  outline-offset: 4px;
+}
+
+img {
+  width: 100%;
+  height: 100%;
+  object-fit: cover;
+  object-position: top;
+}
+
+.name {
+  grid-row: 2;
+  padding: 2px 3px;
+  font-size: 11.5px;
+  text-align: center;
+}
+
+.marks {
+  position: absolute;
+  top: -10px;
+  display: flex;
+  justify-content: center;
+  gap: 2px;
+  width: 100%;
+}
+
+b {
+  padding: 0 6px;
+  border-radius: 9px;
+  background: var(--tone);
+  color: var(--on-colour);
+  font-size: 12px;
+}
+</style>

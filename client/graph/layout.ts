@@ -1,0 +1,67 @@
+/** Where states and edges go. It depends on the graph and task alone, so a run's progress moves nothing. */
+import type { Edge } from '../../stream/graph/schema.ts';
+import { UNKNOWN } from './path.ts';
+
+export const NODE = { width: 92, height: 204 };
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Curve {
+  path: string;
+  label: Point;
+}
+
+/** Top left corners, by state. */
+export type Layout = Map<string, Point>;
+
+const CELL = { width: 190, height: 250 };
+/** States that nothing leads to are spread over so many columns. */
+const LOOSE_COLUMNS = 8;
+
+/**
+ * The shortest route runs along one row. Every other state goes one column on from the first state that leads to
+ * it, in the nearest free row. A general layout makes a tangle of an app's tabs and back buttons.
+ */
+export function layOut(states: string[], edges: Edge[], route: string[]): Layout {
+  const places: Layout = new Map();
+  const taken = new Set<string>();
+  const place = (state: string, x: number, nearY: number): void => {
+    for (let tries = 0; !places.has(state); tries++) {
+      const y = nearY + Math.ceil(tries / 2) * (tries % 2 ? 1 : -1) * CELL.height;
+      if (!taken.has(`${x},${y}`)) places.set(state, { x, y });
+      taken.add(`${x},${y}`);
+    }
+  };
+  for (const [at, state] of route.entries()) place(state, at * CELL.width, 0);
+  // A map also iterates over entries added meanwhile.
+  for (const [state, { x, y }] of places) {
+    for (const { from, to } of edges) if (from === state && states.includes(to)) place(to, x + CELL.width, y);
+  }
+  for (const [at, state] of [UNKNOWN, ...states.filter((id) => !places.has(id))].entries()) {
+    place(state, (at % LOOSE_COLUMNS) * CELL.width, CELL.height);
+  }
+  return places;
+}
+
+/** It bends to its left, so that the ways there and back lie apart. */
+export function arc(from: Point, to: Point, bend = 0.2): Curve {
+  if (from === to) {
+    const x = from.x + NODE.width / 2;
+    return { path: `M${x - 18} ${from.y}c-10-46 46-46 36 0`, label: { x, y: from.y - 35 } };
+  }
+  const centre = ({ x, y }: Point): Point => ({ x: x + NODE.width / 2, y: y + NODE.height / 2 });
+  const [a, b] = [centre(from), centre(to)];
+  const pull = { x: (a.x + b.x) / 2 + (b.y - a.y) * bend, y: (a.y + b.y) / 2 - (b.x - a.x) * bend };
+  const [first, last] = [onBorder(a, pull), onBorder(b, pull)];
+  const label = { x: (first.x + last.x) / 4 + pull.x / 2, y: (first.y + last.y) / 4 + pull.y / 2 };
+  return { path: `M${first.x} ${first.y}Q${pull.x} ${pull.y} ${last.x} ${last.y}`, label };
+}
+
+function onBorder(centre: Point, towards: Point): Point {
+  const [dx, dy] = [towards.x - centre.x, towards.y - centre.y];
+  const share = Math.min(NODE.width / 2 / Math.abs(dx), NODE.height / 2 / Math.abs(dy));
+  return { x: centre.x + dx * share, y: centre.y + dy * share };
+}

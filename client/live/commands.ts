@@ -1,0 +1,47 @@
+/** What an operator can do. A failure becomes a notice. */
+import type { AlarmRecord } from '../../stream/report.ts';
+import { notices } from '../shell/notices.svelte.ts';
+import { answer, api, messageOf } from './api.ts';
+
+const phone = api.devices[':serial'];
+const of = (serial: string): { param: { serial: string } } => ({
+  param: { serial: encodeURIComponent(serial) },
+});
+
+/** Resolves to whether it worked. */
+async function attempt(call: Promise<unknown>): Promise<boolean> {
+  try {
+    await call;
+    return true;
+  } catch (error) {
+    notices.add(messageOf(error));
+    return false;
+  }
+}
+
+function warnOfCutOff({ cutOff }: { cutOff: string[] }): void {
+  for (const action of cutOff)
+    notices.add(`“${action}” timed out and was cut off. It may still take effect.`);
+}
+
+export const pause = (serial: string): Promise<boolean> => attempt(phone.pause.$post(of(serial)));
+
+export const resume = (serial: string): Promise<boolean> => attempt(phone.resume.$post(of(serial)));
+
+export const stop = (serial: string): Promise<boolean> =>
+  attempt(answer(phone.stop.$post(of(serial))).then(warnOfCutOff));
+
+export function reset(serial: string, clearData: string[], confirm: string): Promise<boolean> {
+  return attempt(
+    answer(phone.reset.$post({ ...of(serial), json: { clearData, confirm } })).then(warnOfCutOff),
+  );
+}
+
+export function acknowledge(id: string, alarms: AlarmRecord[]): Promise<boolean> {
+  const route = api.runs[':id'].alarms[':alarm'].acknowledge;
+  return attempt(Promise.all(alarms.map((alarm) => route.$post({ param: { id, alarm: alarm.id } }))));
+}
+
+export function attachTask(id: string, graph: string, task: string): Promise<boolean> {
+  return attempt(api.runs[':id'].task.$put({ param: { id }, json: { graph, task } }));
+}

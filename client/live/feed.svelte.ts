@@ -1,0 +1,84 @@
+/** The live connection. After a break it asks for all that it has missed. */
+import type { FeedMessage, StatusMessage } from '../../server/api/live-feed.ts';
+import type { LoggedEvent } from '../../stream/events.ts';
+import { ApiError, api } from './api.ts';
+
+type Listener = (event: LoggedEvent) => void;
+
+const RETRY_MS = { first: 500, longest: 8000 };
+/** Several heartbeats. A pulled cable closes no socket. */
+const SILENCE_MS = 9000;
+
+class Feed {
+  connection = $state<'connecting' | 'live' | 'lost' | 'signed_out'>('connecting');
+  status = $state.raw<StatusMessage | null>(null);
+  /** When the server was last heard. */
+  heardAt = $state(Date.now());
+  /** How far the server's clock is ahead of ours. */
+  clockOffsetMs = $state(0);
+  readonly #listeners = new Set<Listener>();
+  #seq = 0;
+  #retryMs = RETRY_MS.first;
+
+  get isLive(): boolean {
+    return this.connection === 'live';
+  }
+
+  start(since: number): void {
+    this.#seq = since;
+    this.#connect();
+  }
+
+  /** Returns the function that ends the listening. */
+  listen(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  #connect(): void {
+    const socket = new WebSocket(`${location.origin.replace(/^http/, 'ws')}/ws?since=${this.#seq}`);
+    const lose = (): void => {
+      clearTimeout(watchdog);
+      socket.onclose = null;
+      socket.onmessage = null;
+      socket.close();
+      void this.#retry();
+    };
+    let watchdog = setTimeout(lose, SILENCE_MS);
+    socket.onclose = lose;
+    socket.onmessage = ({ data }) => {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(lose, SILENCE_MS);
+      this.#receive(JSON.parse(data));
+    };
+  }
+
+  #receive(message: FeedMessage): void {
+    this.heardAt = Date.now();
+    if (message.type !== 'status') {
+      this.#seq = message.seq;
+      for (const listener of [...this.#listeners]) listener(message);
+      return;
+    }
+    // The server now has another data folder, so nothing that we hold is true.
+    if (message.lastSeq < this.#seq) location.reload();
+    if (!this.isLive) this.clockOffsetMs = message.at - Date.now();
+    this.status = message;
+    this.connection = 'live';
+    this.#retryMs = RETRY_MS.first;
+  }
+
+  async #retry(): Promise<void> {
+    this.connection = 'lost';
+    await new Promise((resolve) => setTimeout(resolve, this.#retryMs));
+    this.#retryMs = Math.min(this.#retryMs * 2, RETRY_MS.longest);
+    // A browser does not say why a WebSocket was refused.
+    const signal = AbortSignal.timeout(SILENCE_MS);
+    const reply = await api.status.$get(undefined, { init: { signal } }).catch((error: unknown) => error);
+    if (!(reply instanceof ApiError)) this.#connect();
+    else if (reply.status === 401) this.connection = 'signed_out';
+    else void this.#retry();
+  }
+}
+
+export const feed = new Feed();

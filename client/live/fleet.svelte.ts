@@ -1,0 +1,68 @@
+/** Every phone with its newest run. It lasts as long as the tab, so that an alarm is heard on any page. */
+import { SvelteMap } from 'svelte/reactivity';
+import type { Device } from '../../stream/events.ts';
+import type { AlarmRecord, RunReport } from '../../stream/report.ts';
+import { answer, api } from './api.ts';
+import { feed } from './feed.svelte.ts';
+import type { Resource } from './resource.svelte.ts';
+import { runSource } from './sources.ts';
+
+export interface Station {
+  device: Device;
+  run: RunReport | null;
+  alarms: AlarmRecord[];
+}
+
+/** Nothing can clear the alarm of a run that is over, so acknowledging it does. */
+export function openAlarms({ alarms, status }: RunReport): AlarmRecord[] {
+  return alarms.filter(
+    ({ clearedAt, acknowledgedAt }) => !clearedAt && (status === 'running' || !acknowledgedAt),
+  );
+}
+
+class Fleet {
+  /** By serial. New phones go last, so that no tile ever moves. */
+  readonly #devices = new SvelteMap<string, Device>();
+  readonly #runs = new SvelteMap<string, { source: Resource<RunReport>; close: () => void }>();
+
+  readonly stations: Station[] = $derived(
+    [...this.#devices.values()].map((device) => {
+      const run = this.#runs.get(device.serial)?.source.value ?? null;
+      return { device, run, alarms: run ? openAlarms(run) : [] };
+    }),
+  );
+
+  readonly unacknowledged: number = $derived(
+    this.stations.flatMap(({ alarms }) => alarms).filter(({ acknowledgedAt }) => !acknowledgedAt).length,
+  );
+
+  async start(): Promise<void> {
+    const { devices, seq } = await answer(api.devices.$get());
+    devices.sort((a, b) => a.serial.localeCompare(b.serial, 'en', { numeric: true }));
+    for (const device of devices) this.#update(device);
+    feed.listen((event) => {
+      if (event.type === 'device') this.#update(event.device);
+      const source = this.#runs.get(event.serial ?? '')?.source;
+      if (source?.error) void source.load();
+    });
+    feed.start(seq);
+  }
+
+  station(serial: string | null): Station | undefined {
+    return this.stations.find(({ device }) => device.serial === serial);
+  }
+
+  #update(device: Device): void {
+    const { serial, run } = device;
+    const isSameRun = this.#devices.get(serial)?.run === run;
+    this.#devices.set(serial, device);
+    if (isSameRun) return;
+    this.#runs.get(serial)?.close();
+    this.#runs.delete(serial);
+    if (!run) return;
+    const source = runSource(run);
+    this.#runs.set(serial, { source, close: source.open() });
+  }
+}
+
+export const fleet = new Fleet();

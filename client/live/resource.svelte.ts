@@ -1,0 +1,41 @@
+import type { LoggedEvent } from '../../stream/events.ts';
+import { messageOf } from './api.ts';
+import { feed } from './feed.svelte.ts';
+
+/** Something that is fetched, and then perhaps kept up to date by events. It is loading while both fields are null. */
+export class Resource<T> {
+  value = $state<T | null>(null);
+  error = $state<string | null>(null);
+  readonly #fetch: () => Promise<T>;
+  /** Events that come while it loads, which the answer may or may not include. */
+  #early: LoggedEvent[] = [];
+  readonly #apply: (value: T, event: LoggedEvent) => void;
+
+  /** `apply` must skip an event that the value already includes. */
+  constructor(fetch: () => Promise<T>, apply: (value: T, event: LoggedEvent) => void = () => {}) {
+    this.#fetch = fetch;
+    this.#apply = apply;
+  }
+
+  /** Returns the function that ends the updates. */
+  open(): () => void {
+    void Promise.resolve().then(() => this.load());
+    return feed.listen((event) => {
+      if (this.value) this.#apply(this.value, event);
+      else if (!this.error) this.#early.push(event);
+    });
+  }
+
+  async load(): Promise<void> {
+    this.value = null;
+    this.error = null;
+    try {
+      const value = await this.#fetch();
+      for (const event of this.#early) this.#apply(value, event);
+      this.value = value;
+    } catch (error) {
+      this.error = messageOf(error);
+    }
+    this.#early = [];
+  }
+}

@@ -1,0 +1,63 @@
+<script lang="ts">
+import { BellRing, Eye } from '@lucide/svelte';
+import type { AlarmRecord, RunReport } from '../../stream/report.ts';
+import { formatSpan } from '../format.ts';
+import { serverNow } from '../live/clock.svelte.ts';
+import { acknowledge } from '../live/commands.ts';
+import { feed } from '../live/feed.svelte.ts';
+import { hrefOf } from '../shell/route.svelte.ts';
+
+/** All the open alarms of one run. */
+const { run, alarms }: { run: RunReport; alarms: AlarmRecord[] } = $props();
+
+const fresh = $derived(alarms.filter(({ acknowledgedAt }) => !acknowledgedAt));
+const first = $derived(fresh[0] ?? alarms[0]);
+const messages = $derived(alarms.map(({ message }) => message).join(' · '));
+const Icon = $derived(fresh.length > 0 ? BellRing : Eye);
+</script>
+
+{#if first}
+  <div class="card" data-tone={fresh.length > 0 ? 'loop' : 'unscored'}>
+    <Icon size="1.15rem" />
+    <a class="grow" href={hrefOf('runs', run.id, { step: first.step })} title={messages}>
+      <b class="clip" role="alert">{messages}</b>
+      <small class="clip muted">
+        {run.serial} · {formatSpan(serverNow() - first.raisedAt)} ago{alarms.length > 1
+          ? ` · ${alarms.length} alarms`
+          : ''}
+      </small>
+    </a>
+    <button
+      class="button"
+      type="button"
+      disabled={fresh.length === 0 || !feed.isLive}
+      onclick={() => acknowledge(run.id, fresh)}
+    >
+      {fresh.length > 0 ? 'Acknowledge' : 'Acknowledged'}
+    </button>
+  </div>
+{/if}
+
+<style>
+.card {
+  display: flex;
+  flex: none;
+  align-items: center;
+  gap: 0.7rem;
+  max-width: min(100%, 36rem);
+  padding: 0.35rem 0.6rem 0.35rem 0.8rem;
+  border: 1px solid var(--tone);
+  border-radius: 0.7rem;
+  background: var(--wash);
+  color: var(--tone);
+}
+
+a {
+  display: grid;
+  color: var(--text);
+}
+
+b {
+  font-weight: 600;
+}
+</style>

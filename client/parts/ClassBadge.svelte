@@ -1,0 +1,11 @@
+<script lang="ts">
+import { CLASS_WORDS, type StepClass } from '../../stream/wording.ts';
+import Badge from './Badge.svelte';
+import { CLASS_ICONS } from './class-icons.ts';
+
+const { of }: { of: StepClass } = $props();
+
+const Icon = $derived(CLASS_ICONS[of]);
+</script>
+
+<Badge word={CLASS_WORDS[of]} tone={of}><Icon size="0.8rem" strokeWidth={2.5} /></Badge>

@@ -1,0 +1,51 @@
+<script lang="ts">
+import { CLASS_WORDS, type StepClass } from '../../stream/wording.ts';
+
+const SLOTS = 24;
+
+/** The newest steps. Height repeats what colour says, for those who cannot tell the colours apart. */
+const { classes }: { classes: StepClass[] } = $props();
+
+const shown = $derived(classes.slice(-SLOTS));
+const label = $derived(`Recent steps: ${shown.map((each) => CLASS_WORDS[each]).join(', ') || 'none'}`);
+</script>
+
+<div role="img" aria-label={label}>
+  {#each { length: SLOTS }, at}
+    <i data-tone={shown[at]} title={shown[at] && CLASS_WORDS[shown[at]]}></i>
+  {/each}
+</div>
+
+<style>
+div {
+  display: flex;
+  align-items: end;
+  gap: 2px;
+  min-width: 8rem;
+  height: 1rem;
+}
+
+i {
+  flex: 1;
+  height: 0.2rem;
+  border-radius: 2px;
+  background: var(--line);
+}
+
+i[data-tone] {
+  height: 0.4rem;
+  background: var(--tone);
+}
+
+i[data-tone="on_path"] {
+  height: 0.55rem;
+}
+
+i[data-tone="deviation"] {
+  height: 0.78rem;
+}
+
+i[data-tone="loop"] {
+  height: 1rem;
+}
+</style>

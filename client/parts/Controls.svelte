@@ -1,0 +1,53 @@
+<script lang="ts">
+import { Pause, Play, RotateCcw, Square } from '@lucide/svelte';
+import type { Device } from '../../stream/events.ts';
+import { pause, resume, stop } from '../live/commands.ts';
+import { feed } from '../live/feed.svelte.ts';
+import ResetDialog from './ResetDialog.svelte';
+
+const { device }: { device: Device } = $props();
+const { serial, gate } = $derived(device);
+
+let resetting = $state(false);
+
+const ToggleIcon = $derived(gate === 'open' ? Pause : Play);
+</script>
+
+<fieldset aria-label="Controls of {serial}" disabled={!feed.isLive}>
+  <button class="button" type="button" onclick={() => (gate === 'open' ? pause : resume)(serial)}>
+    <ToggleIcon size="0.85rem" />{gate === 'open' ? 'Pause' : 'Resume'}
+  </button>
+  <button
+    class="button"
+    type="button"
+    data-tone="loop"
+    disabled={gate === 'stopped'}
+    onclick={() => stop(serial)}
+  >
+    <Square size="0.85rem" />Stop
+  </button>
+  <button class="button" type="button" onclick={() => (resetting = true)}>
+    <RotateCcw size="0.85rem" />Reset
+  </button>
+</fieldset>
+
+{#if resetting}
+  <ResetDialog {device} onclose={() => (resetting = false)} />
+{/if}
+
+<style>
+fieldset {
+  display: grid;
+  grid-template-columns: 1.25fr 1fr 1fr;
+  gap: 0.35rem;
+  min-width: 14.5rem;
+  margin: 0;
+  padding: 0;
+  border: 0;
+}
+
+.button {
+  padding: 0 0.4rem;
+  font-size: 0.8125rem;
+}
+</style>

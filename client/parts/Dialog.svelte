@@ -1,0 +1,39 @@
+<script lang="ts">
+import { X } from '@lucide/svelte';
+import type { Snippet } from 'svelte';
+
+const { title, onclose, children }: { title: string; onclose: () => void; children: Snippet } = $props();
+
+let dialog: HTMLDialogElement;
+
+$effect(() => dialog.showModal());
+</script>
+
+<dialog class="panel" aria-label={title} bind:this={dialog} {onclose}>
+  <header>
+    <h2 class="grow">{title}</h2>
+    <button type="button" aria-label="Close" onclick={() => dialog.close()}><X size="1.1rem" /></button>
+  </header>
+  {@render children()}
+</dialog>
+
+<style>
+dialog[open] {
+  display: grid;
+  gap: 0.8rem;
+  width: 30rem;
+  padding: 1.25rem;
+  color: var(--text);
+  white-space: normal;
+  overflow-wrap: anywhere;
+}
+
+dialog::backdrop {
+  background: #0009;
+}
+
+header {
+  display: flex;
+  align-items: start;
+}
+</style>

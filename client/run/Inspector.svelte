@@ -1,0 +1,62 @@
+<script lang="ts">
+import type { LoggedEvent } from '../../stream/events.ts';
+import type { RunReport } from '../../stream/report.ts';
+import type { Resource } from '../live/resource.svelte.ts';
+import { MAX_RAW_EVENTS } from '../live/sources.ts';
+import RawEvents from '../parts/RawEvents.svelte';
+import Tabs from '../parts/Tabs.svelte';
+import { route } from '../shell/route.svelte.ts';
+import Evidence from './Evidence.svelte';
+import type { Playhead } from './playhead.svelte.ts';
+
+interface Props {
+  run: RunReport;
+  playhead: Playhead;
+  /** By step. */
+  events: LoggedEvent[][];
+  source: Resource<LoggedEvent[]>;
+}
+
+const { run, playhead, events, source }: Props = $props();
+
+const tab = $derived(route.param('tab') === 'events' ? 'events' : 'evidence');
+const index = $derived(playhead.shown?.index ?? 0);
+const [from, to] = $derived(playhead.range ?? [index, index]);
+</script>
+
+<section class="panel" aria-label="Details">
+  <Tabs
+    label="Details"
+    options={{ evidence: 'Evidence', events: 'Raw events' }}
+    value={tab}
+    onselect={(tab) => route.set({ tab })}
+  />
+  {#if tab === 'evidence'}
+    {#if playhead.shown}
+      <Evidence {run} step={playhead.shown} />
+    {:else}
+      <p class="muted">Each step's label is explained here.</p>
+    {/if}
+  {:else if source.value}
+    <RawEvents events={events.slice(from, to + 1).flat()} />
+    {#if source.value.length >= MAX_RAW_EVENTS}
+      <p class="muted">Only the run's newest {MAX_RAW_EVENTS} events are loaded. The API has all.</p>
+    {/if}
+  {:else if source.error}
+    <p>{source.error}</p>
+    <button class="button" type="button" onclick={() => source.load()}>Try again</button>
+  {:else}
+    <p class="muted">Loading the events…</p>
+  {/if}
+</section>
+
+<style>
+section {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  align-content: start;
+  gap: 0.7rem;
+  padding: 0.7rem 0.9rem;
+  overflow-y: auto;
+}
+</style>

@@ -1,0 +1,56 @@
+<script lang="ts">
+import type { Metrics } from '../../stream/assess/metrics.ts';
+import type { RunReport } from '../../stream/report.ts';
+import { formatMetric, METRIC_KEYS, METRIC_NAMES } from '../../stream/wording.ts';
+
+const { run }: { run: RunReport } = $props();
+const { counts, outcome } = $derived(run);
+
+const workings: Record<keyof Metrics, string> = $derived({
+  sr: outcome?.source === 'harness' ? 'As the harness reported' : 'Whether the run ends in a goal state',
+  cr: `${counts.requiredDone} of ${counts.required} required edges`,
+  dr: `${counts.deviations} of ${counts.scorable} scored steps`,
+  lbr: `${counts.loopSteps} of ${counts.decisions} steps are in a loop`,
+  rsr: `${counts.recovered} of ${counts.episodes} episodes recovered`,
+  arl: 'Mean steps from straying to recovery',
+  ra: 'Mean of 1 ÷ latency, with 0 for an episode that never recovered',
+});
+</script>
+
+<section class="panel" aria-label="Metrics">
+  <dl>
+    {#each METRIC_KEYS as key (key)}
+      <div title="{key.toUpperCase()}: {workings[key]}">
+        <dt class="muted">{METRIC_NAMES[key]}</dt>
+        <dd class={{ muted: run.metrics[key] === null }}>{formatMetric(key, run.metrics[key])}</dd>
+      </div>
+    {/each}
+  </dl>
+</section>
+
+<style>
+dl {
+  display: grid;
+  grid-template-columns: repeat(12, 1fr);
+  gap: 0.4rem 0;
+  padding: 0.7rem 0.9rem;
+}
+
+div {
+  grid-column: span 3;
+}
+
+div:nth-child(n + 5) {
+  grid-column: span 4;
+}
+
+dt {
+  font-size: 0.7rem;
+  white-space: nowrap;
+}
+
+dd {
+  font-size: 1.15rem;
+  font-weight: 650;
+}
+</style>

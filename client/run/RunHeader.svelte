@@ -1,0 +1,109 @@
+<script lang="ts">
+import { Link, Workflow } from '@lucide/svelte';
+import type { RunReport } from '../../stream/report.ts';
+import { formatDate, formatSpan, formatTime, titleOf } from '../format.ts';
+import { serverNow } from '../live/clock.svelte.ts';
+import { acknowledge } from '../live/commands.ts';
+import { feed } from '../live/feed.svelte.ts';
+import { fleet, openAlarms } from '../live/fleet.svelte.ts';
+import AlarmCard from '../parts/AlarmCard.svelte';
+import Badge from '../parts/Badge.svelte';
+import Controls from '../parts/Controls.svelte';
+import { shortcuts } from '../shell/keys.ts';
+import { hrefOf } from '../shell/route.svelte.ts';
+import { phoneStanding, runStanding } from '../status.ts';
+import AttachTask from './AttachTask.svelte';
+
+const { run }: { run: RunReport } = $props();
+
+let attaching = $state(false);
+
+/** Only while this is the phone's newest run, so that no button here acts on another. */
+const station = $derived(fleet.stations.find(({ device }) => device.run === run.id));
+const alarms = $derived(openAlarms(run));
+const facts = $derived([
+  run.agent,
+  formatDate(run.startedAt),
+  formatSpan((run.endedAt ?? serverNow()) - run.startedAt),
+  run.cause,
+]);
+</script>
+
+<svelte:window onkeydown={shortcuts({ a: () => feed.isLive && acknowledge(run.id, alarms) })} />
+
+<header class="row">
+  <div class="title">
+    <div class="headline">
+      <h1 title={run.instruction}>{titleOf(run)}</h1>
+      <Badge
+        {...station && run.status === 'running' ? phoneStanding({ ...station, run }) : runStanding(run)}
+      />
+    </div>
+    <p class="muted">
+      <a href={hrefOf('phones', run.serial ?? '')}>{run.serial}</a>
+      · {facts.filter(Boolean).join(' · ')}
+    </p>
+  </div>
+  <AlarmCard {run} {alarms} />
+  {#if run.task}
+    <a class="button" href={hrefOf('graphs', run.task.graph, { run: run.id })}
+      ><Workflow size="0.9rem" />Path</a
+    >
+  {/if}
+  <button class="button" type="button" disabled={!feed.isLive} onclick={() => (attaching = true)}>
+    <Link size="0.9rem" />{run.task ? 'Change task' : 'Attach a task'}
+  </button>
+  {#if station}
+    <Controls device={station.device} />
+  {/if}
+</header>
+
+{#each station?.device.held ?? [] as command}
+  <p class="note clip" data-tone="deviation">Held at the gate: <code>{command}</code></p>
+{/each}
+{#each run.gaps as { at, cause }}
+  <p class="note" data-tone="loop">Something is missing before {formatTime(at)}. {cause}</p>
+{/each}
+
+{#if attaching}
+  <AttachTask run={run.id} onclose={() => (attaching = false)} />
+{/if}
+
+<style>
+header {
+  flex: none;
+  min-height: 3.2rem;
+}
+
+.title {
+  flex: 1 1 18rem;
+  min-width: 0;
+}
+
+.headline {
+  display: flex;
+  align-items: center;
+  gap: 0.6rem;
+}
+
+h1 {
+  display: -webkit-box;
+  -webkit-box-orient: vertical;
+  -webkit-line-clamp: 2;
+  line-clamp: 2;
+  overflow: hidden;
+  overflow-wrap: anywhere;
+}
+
+.title p {
+  font-size: 0.8125rem;
+}
+
+.note {
+  flex: none;
+  padding: 0.4rem 0.8rem;
+  border-radius: 0.5rem;
+  background: var(--wash);
+  color: var(--tone);
+}
+</style>

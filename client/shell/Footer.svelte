@@ -1,0 +1,61 @@
+<script lang="ts">
+import { formatSeconds, formatSpan } from '../format.ts';
+import { silentMs } from '../live/clock.svelte.ts';
+import { feed } from '../live/feed.svelte.ts';
+
+const isLost = $derived(feed.connection === 'lost');
+</script>
+
+<footer class={['row', { lost: isLost }]} data-tone={isLost ? 'loop' : feed.isLive ? 'on_path' : 'unscored'}>
+  <span class="connection" role="status">
+    {isLost ? 'Connection lost. Trying again…' : feed.isLive ? 'Connected' : 'Connecting…'}
+  </span>
+  {#if isLost}
+    <span>What you see is {formatSpan(silentMs())} old</span>
+  {:else if feed.status}
+    {const { lagMs, proxy, adb, adbFault, onLoop } = $derived(feed.status)}
+    <span>Lag {formatSeconds(lagMs)}</span>
+    <span>On a loop: {onLoop}</span>
+    <span class="grow"></span>
+    {#if adbFault}
+      <span class="fault" title={adbFault}>No adb server</span>
+    {/if}
+    <span class="addresses">Proxy {proxy} → adb {adb}</span>
+  {/if}
+</footer>
+
+<style>
+footer {
+  grid-area: footer;
+  gap: 0 1.1rem;
+  padding: 0.3rem 1.25rem;
+  border-top: 1px solid var(--line);
+  color: var(--muted);
+  font-size: 0.75rem;
+}
+
+.lost {
+  background: var(--wash);
+  color: var(--tone);
+}
+
+.connection::before {
+  content: "";
+  display: inline-block;
+  width: 0.5rem;
+  height: 0.5rem;
+  margin-right: 0.4rem;
+  border-radius: 50%;
+  background: var(--tone);
+}
+
+.fault {
+  color: var(--loop);
+}
+
+@media (max-width: 700px) {
+  .addresses {
+    display: none;
+  }
+}
+</style>

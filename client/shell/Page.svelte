@@ -1,0 +1,41 @@
+<script lang="ts">
+import GraphList from '../graph/GraphList.svelte';
+import { messageOf } from '../live/api.ts';
+import Placeholder from '../parts/Placeholder.svelte';
+import PhonePage from '../phone/PhonePage.svelte';
+import RunPage from '../run/RunPage.svelte';
+import RunList from '../runs/RunList.svelte';
+import Wall from '../wall/Wall.svelte';
+import { route } from './route.svelte.ts';
+
+const [, section, encodedId] = $derived(route.path.split('/'));
+const id = $derived(new URLSearchParams(`id=${encodedId ?? ''}`).get('id'));
+</script>
+
+{#key route.path}
+  {#if !section}
+    <Wall />
+  {:else if section === 'runs'}
+    {#if id}
+      <RunPage {id} />
+    {:else}
+      <RunList />
+    {/if}
+  {:else if section === 'graphs' && id}
+    <!-- The drawing library is large, and only this page needs it. -->
+    {#await import('../graph/GraphPage.svelte') then { default: GraphPage }}
+      <GraphPage {id} />
+    {:catch error}
+      <Placeholder
+        title="The graph view could not be loaded"
+        text={`${messageOf(error)}. Reload the page.`}
+      />
+    {/await}
+  {:else if section === 'graphs'}
+    <GraphList />
+  {:else if section === 'phones' && id}
+    <PhonePage serial={id} />
+  {:else}
+    <Placeholder title="There is no such page"><a href="/">Go to the live wall</a></Placeholder>
+  {/if}
+{/key}

@@ -1,0 +1,52 @@
+<script lang="ts">
+import Dialog from '../parts/Dialog.svelte';
+
+const { onclose }: { onclose: () => void } = $props();
+
+const GROUPS = {
+  Everywhere: [
+    ['?', 'This list'],
+    ['/', 'Search'],
+    ['Esc', 'Close'],
+  ],
+  'Live wall': [
+    ['← ↑ → ↓', 'Move between phones'],
+    ['Enter', 'Open the run'],
+    ['a', 'Acknowledge its alarms, or the first that is new'],
+  ],
+  Run: [
+    ['Space', 'Play or pause the replay'],
+    ['← →', 'Previous or next step'],
+    ['p  n', 'Previous or next problem'],
+    ['l', 'Follow live'],
+    ['a', 'Acknowledge'],
+  ],
+  Graph: [['f', 'Fit to the window']],
+};
+</script>
+
+<Dialog title="Keyboard shortcuts" {onclose}>
+  {#each Object.entries(GROUPS) as [group, keys] (group)}
+    <h3>{group}</h3>
+    <dl>
+      {#each keys as [key, meaning] (key)}
+        <dt><kbd>{key}</kbd></dt>
+        <dd>{meaning}</dd>
+      {/each}
+    </dl>
+  {/each}
+</Dialog>
+
+<style>
+dl {
+  display: grid;
+  grid-template-columns: 6rem 1fr;
+  gap: 0.3rem;
+}
+
+kbd {
+  padding: 0.1rem 0.4rem;
+  border-radius: 0.3rem;
+  background: var(--raised);
+}
+</style>

@@ -1,0 +1,19 @@
+/** Makes a `keydown` handler. Shortcuts rest while the user types, or a dialog is open. */
+export function shortcuts(actions: Record<string, () => unknown>): (event: KeyboardEvent) => void {
+  return (event) => {
+    const action = actions[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
+    event.preventDefault();
+    action();
+  };
+}
+
+function isTaken({ key, target }: KeyboardEvent): boolean {
+  if (document.querySelector('dialog[open]')) return true;
+  if (!(target instanceof Element)) return false;
+  if (target.matches('input[type="range"], select'))
+    return key.startsWith('Arrow') || (key === ' ' && target.matches('select'));
+  // A step's own button leaves the space bar to the player.
+  if (key === ' ' && target.matches('button:not([data-step]), summary')) return true;
+  return target.matches('input, textarea');
+}

@@ -1,0 +1,19 @@
+/** What each browser remembers for itself. */
+class Preferences {
+  theme = $state(
+    localStorage.getItem('theme') ?? (matchMedia('(prefers-color-scheme: light)').matches ? 'light' : 'dark'),
+  );
+  sound = $state(localStorage.getItem('sound') === 'on');
+
+  toggleTheme(): void {
+    this.theme = this.theme === 'dark' ? 'light' : 'dark';
+    localStorage.setItem('theme', this.theme);
+  }
+
+  toggleSound(): void {
+    this.sound = !this.sound;
+    localStorage.setItem('sound', this.sound ? 'on' : 'off');
+  }
+}
+
+export const preferences = new Preferences();

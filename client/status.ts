@@ -1,0 +1,27 @@
+/** One word and one colour for the state of a run or a phone. */
+import type { RunReport } from '../stream/report.ts';
+import type { StepClass } from '../stream/wording.ts';
+import type { Station } from './live/fleet.svelte.ts';
+
+export type Tone = StepClass | 'accent';
+
+export interface Standing {
+  word: string;
+  tone: Tone;
+}
+
+export function runStanding({ status, outcome }: Pick<RunReport, 'status' | 'outcome'>): Standing {
+  if (status === 'running') return { word: 'Running', tone: 'accent' };
+  if (status === 'stopped') return { word: 'Stopped', tone: 'loop' };
+  if (status === 'interrupted') return { word: 'Interrupted', tone: 'deviation' };
+  if (!outcome) return { word: 'Completed', tone: 'unscored' };
+  return outcome.success ? { word: 'Succeeded', tone: 'on_path' } : { word: 'Failed', tone: 'loop' };
+}
+
+export function phoneStanding({ device, run }: Station): Standing {
+  const { state, gate } = device;
+  if (state !== 'device') return { word: state.charAt(0).toUpperCase() + state.slice(1), tone: 'deviation' };
+  if (gate === 'stopped') return { word: 'Stopped', tone: 'loop' };
+  if (gate === 'paused') return { word: 'Paused', tone: 'deviation' };
+  return run ? runStanding(run) : { word: 'Idle', tone: 'unscored' };
+}

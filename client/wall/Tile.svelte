@@ -1,0 +1,109 @@
+<script lang="ts">
+import { classOf, describeAction } from '../../stream/wording.ts';
+import { counted, formatSpan, titleOf } from '../format.ts';
+import { serverNow } from '../live/clock.svelte.ts';
+import type { Station } from '../live/fleet.svelte.ts';
+import Badge from '../parts/Badge.svelte';
+import ClassBadge from '../parts/ClassBadge.svelte';
+import ClassStrip from '../parts/ClassStrip.svelte';
+import Controls from '../parts/Controls.svelte';
+import LiveScreen from '../parts/LiveScreen.svelte';
+import { hrefOf } from '../shell/route.svelte.ts';
+import { phoneStanding } from '../status.ts';
+
+const { station }: { station: Station } = $props();
+const { device, run, alarms } = $derived(station);
+
+const step = $derived(run?.steps.at(-1));
+const state = $derived(run?.steps.findLast(({ evidence }) => evidence.match)?.to);
+const facts = $derived(
+  run
+    ? [run.agent, counted(run.steps.length, 'step'), formatSpan((run.endedAt ?? serverNow()) - run.startedAt)]
+    : ['A run begins at its first action'],
+);
+</script>
+
+<article class={['panel', { alarmed: alarms.length > 0 }]} aria-label={device.serial}>
+  <header>
+    <a class="serial grow clip" href={hrefOf('phones', device.serial)}>{device.serial}</a>
+    <Badge {...phoneStanding(station)} />
+  </header>
+  <a
+    class="body"
+    data-phone={device.serial}
+    href={run ? hrefOf('runs', run.id) : hrefOf('phones', device.serial)}
+  >
+    <div class="screen"><LiveScreen {station} /></div>
+    <b class="clip" title={run?.instruction}>{run ? titleOf(run) : 'Waiting for an agent'}</b>
+    <small class="muted clip">{facts.filter(Boolean).join(' · ')}</small>
+    <ClassStrip classes={run?.steps.slice(-30).map(classOf) ?? []} />
+    <div class="latest">
+      {#if device.held.length > 0}
+        <Badge word="Held" tone="deviation" />
+        <code class="clip">{device.held[0]}</code>
+      {:else if step}
+        <ClassBadge of={classOf(step)} />
+        <span class="grow clip">{describeAction(step.action)}</span>
+        <span class="state muted clip" title="Current state">{state}</span>
+      {/if}
+    </div>
+  </a>
+  <Controls {device} />
+</article>
+
+<style>
+article,
+.body {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 0.4rem;
+}
+
+article {
+  gap: 0.6rem;
+  padding: 0.75rem;
+}
+
+.alarmed {
+  border-color: var(--loop);
+  box-shadow: 0 0 0 1px var(--loop);
+}
+
+header,
+.latest {
+  display: flex;
+  align-items: center;
+  gap: 0.5rem;
+  height: 1.4rem;
+}
+
+a {
+  border-radius: 0.4rem;
+  color: inherit;
+  outline-offset: 3px;
+}
+
+.serial,
+b {
+  font-weight: 600;
+}
+
+.screen {
+  height: clamp(16rem, 100vh - 24rem, 34rem);
+  margin-bottom: 0.3rem;
+}
+
+@media (max-width: 700px) {
+  .screen {
+    height: 18rem;
+  }
+}
+
+.latest {
+  font-size: 0.8125rem;
+}
+
+.state {
+  max-width: 35%;
+}
+</style>

@@ -1,0 +1,135 @@
+<script lang="ts">
+import { BellOff } from '@lucide/svelte';
+import { matches } from '../format.ts';
+import { acknowledge } from '../live/commands.ts';
+import { feed } from '../live/feed.svelte.ts';
+import { fleet } from '../live/fleet.svelte.ts';
+import AlarmCard from '../parts/AlarmCard.svelte';
+import Placeholder from '../parts/Placeholder.svelte';
+import Search from '../parts/Search.svelte';
+import Tabs from '../parts/Tabs.svelte';
+import { shortcuts } from '../shell/keys.ts';
+import { route } from '../shell/route.svelte.ts';
+import EmptyWall from './EmptyWall.svelte';
+import { focusedSerial, moveFocus } from './focus.ts';
+import { GROUPS } from './groups.ts';
+import PhoneTable from './PhoneTable.svelte';
+import Tile from './Tile.svelte';
+
+const group = $derived(route.param('show') ?? 'all');
+const view = $derived(route.param('view') === 'table' ? 'table' : 'tiles');
+const alarmed = $derived(fleet.stations.filter(({ alarms }) => alarms.length > 0));
+const shown = $derived(
+  fleet.stations
+    .filter((station) => GROUPS[group]?.holds(station) ?? true)
+    .filter(({ device, run }) =>
+      matches(route.param('q') ?? '', device.serial, run?.instruction, run?.agent, run?.task?.id),
+    ),
+);
+
+function acknowledgeNext(): void {
+  const waiting = alarmed.filter(({ alarms }) => alarms.some(({ acknowledgedAt }) => !acknowledgedAt));
+  const station = waiting.find(({ device }) => device.serial === focusedSerial()) ?? waiting[0];
+  if (station?.run && feed.isLive) void acknowledge(station.run.id, station.alarms);
+}
+
+const onkeydown = shortcuts({
+  a: acknowledgeNext,
+  ArrowLeft: () => moveFocus(-1, 0),
+  ArrowRight: () => moveFocus(1, 0),
+  ArrowUp: () => moveFocus(0, -1),
+  ArrowDown: () => moveFocus(0, 1),
+});
+</script>
+
+<svelte:window {onkeydown} />
+
+<div class="page">
+  {#if fleet.stations.length === 0}
+    <h1>Live</h1>
+    <EmptyWall />
+  {:else}
+    <header class="row">
+      <h1>Live</h1>
+      <div class="counts">
+        {#each Object.entries(GROUPS) as [key, { label, holds }] (key)}
+          <button
+            class="button"
+            type="button"
+            aria-pressed={key === group}
+            onclick={() => route.set({ show: key === 'all' ? null : key })}
+          >
+            <b>{fleet.stations.filter(holds).length}</b> <span class="muted">{label}</span>
+          </button>
+        {/each}
+      </div>
+      <Search label="Filter by phone, task or agent" />
+      <Tabs
+        label="View"
+        options={{ tiles: 'Tiles', table: 'Table' }}
+        value={view}
+        onselect={(view) => route.set({ view })}
+      />
+    </header>
+
+    <!-- Its height is fixed, so that an alarm moves no tile from under the pointer. -->
+    <section class="alarms" aria-label="Alarms">
+      {#each alarmed as { device, run, alarms } (device.serial)}
+        {#if run}
+          <AlarmCard {run} {alarms} />
+        {/if}
+      {:else}
+        <p class="calm muted"><BellOff size="1rem" /> No alarms</p>
+      {/each}
+    </section>
+
+    {#if shown.length === 0}
+      <Placeholder title="No phone matches"><a href="/">Show all phones</a></Placeholder>
+    {:else if view === 'table'}
+      <PhoneTable stations={shown} />
+    {:else}
+      <div class="tiles">
+        {#each shown as station (station.device.serial)}
+          <Tile {station} />
+        {/each}
+      </div>
+    {/if}
+  {/if}
+</div>
+
+<style>
+h1 {
+  margin-right: 0.75rem;
+}
+
+.counts {
+  display: flex;
+  flex: 1 1 16rem;
+  gap: 0.35rem;
+  overflow-x: auto;
+}
+
+.alarms {
+  display: flex;
+  flex: none;
+  gap: 0.5rem;
+  height: 3.4rem;
+  overflow: auto hidden;
+}
+
+.calm {
+  display: flex;
+  flex: 1;
+  align-items: center;
+  gap: 0.6rem;
+  padding: 0 0.9rem;
+  border: 1px dashed var(--line);
+  border-radius: 0.7rem;
+}
+
+.tiles {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr));
+  gap: 0.75rem;
+}
+</style>

@@ -1,0 +1,22 @@
+import type { Station } from '../live/fleet.svelte.ts';
+
+interface Group {
+  label: string;
+  holds(station: Station): boolean;
+}
+
+const isRunning = ({ run }: Station): boolean => run?.status === 'running';
+
+/** The counts above the wall, each of which is also a filter. */
+export const GROUPS: Record<string, Group> = {
+  all: { label: 'All', holds: () => true },
+  alarm: { label: 'Alarm', holds: ({ alarms }) => alarms.length > 0 },
+  running: { label: 'Running', holds: isRunning },
+  halted: { label: 'Paused or stopped', holds: ({ device }) => device.gate !== 'open' },
+  free: {
+    label: 'Free',
+    holds: (station) =>
+      station.device.state === 'device' && station.device.gate === 'open' && !isRunning(station),
+  },
+  away: { label: 'Out of reach', holds: ({ device }) => device.state !== 'device' },
+};
