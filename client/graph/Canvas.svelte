@@ -7,7 +7,7 @@ import type { Drawing } from './drawing.ts';
 import MoveLine from './MoveLine.svelte';
 import StateCard from './StateCard.svelte';
 
-const FIT = { padding: '32px' as const, maxZoom: 1.4 };
+const FIT = { padding: 32, maxZoom: 1.4 };
 
 const { drawing, onselect }: { drawing: Drawing; onselect: (state: string) => void } = $props();
 

@@ -1,14 +1,16 @@
 import type { Client } from '@devicefarmer/adbkit';
-import { catchError, concatMap, map, Observable, of, repeat } from 'rxjs';
+import { catchError, concatMap, interval, map, merge, Observable, of, repeat } from 'rxjs';
 
 /** Each phone's state by serial, in adb's words. Null while the adb server is out of reach. */
 export type Presence = ReadonlyMap<string, string> | null;
 
 const RETRY_MS = 1000;
+/** adb announces no change from `authorizing` to `unauthorized`. */
+const RELIST_MS = 3000;
 
 /** Emits at once and after each change, and outlives the adb server. */
 export function trackPresence(client: Client): Observable<Presence> {
-  return changesOf(client).pipe(
+  return merge(changesOf(client), interval(RELIST_MS)).pipe(
     concatMap(() => client.listDevices()),
     map((devices) => new Map(devices.map(({ id, type }) => [id, type]))),
     catchError(() => of(null)),

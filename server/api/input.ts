@@ -15,7 +15,9 @@ type Checked<Target extends string, In, Out> = MiddlewareHandler<
 export function limitBody(maxSize: number): MiddlewareHandler {
   return bodyLimit({
     maxSize,
-    onError() {
+    onError(c) {
+      // The rest of the body is never read, so the connection is of no further use.
+      c.header('Connection', 'close');
       throw new Problem('too_large', `The body is larger than the limit of ${maxSize / MEGABYTE} MB`);
     },
   });

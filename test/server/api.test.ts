@@ -1,0 +1,138 @@
+import { once } from 'node:events';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { WebSocket } from 'ws';
+import { startBench } from '../support/bench.ts';
+import { INTO_LOOP, scratch, write } from '../support/files.ts';
+
+function openFeed({ url, token }, query = '', headers = { Authorization: `Bearer ${token}` }) {
+  const socket = new WebSocket(`${url}/ws${query}`, { headers });
+  const events = [];
+  socket.on('message', (data) => {
+    const message = JSON.parse(data);
+    if (message.type !== 'status') events.push(message);
+  });
+  onTestFinished(() => socket.on('error', () => {}).terminate());
+  return { socket, events, opened: once(socket, 'open') };
+}
+
+describe('access', () => {
+  test('every route needs the token', async () => {
+    const { stepwatch, api } = await startBench();
+    const routes = [
+      'GET /api/devices',
+      'POST /api/devices/phone/stop',
+      'GET /api/runs',
+      'POST /api/runs',
+      'GET /api/pictures/x',
+      'GET /api/other',
+      'GET /ws',
+    ];
+    for (const [method, route] of routes.map((each) => each.split(' '))) {
+      for (const headers of [{}, { Authorization: 'Bearer wrong' }, { Authorization: stepwatch.token }]) {
+        expect((await fetch(stepwatch.url + route, { method, headers })).status, route).toBe(401);
+      }
+    }
+    await expect(openFeed(stepwatch, '', {}).opened).rejects.toThrow('401');
+    expect((await api.device()).gate).toBe('open');
+  });
+
+  test("the printed link sets a cookie, which serves only the console's own pages", async () => {
+    const { stepwatch } = await startBench({ token: 'a+b;c=d' });
+    const { url, token } = stepwatch;
+    const link = await fetch(`${url}/runs?q=tea&token=${encodeURIComponent(token)}`, { redirect: 'manual' });
+    expect(link.headers.get('Location')).toBe('/runs?q=tea');
+    expect(link.headers.get('Set-Cookie')).toMatch(/HttpOnly; SameSite=Strict/);
+
+    const [Cookie] = link.headers.get('Set-Cookie').split(';');
+    const pause = (Origin) =>
+      fetch(`${url}/api/devices/phone/pause`, { method: 'POST', headers: { Cookie, Origin } });
+    expect([(await pause('http://127.0.0.1:1')).status, (await pause(url)).status]).toEqual([401, 200]);
+    await expect(openFeed(stepwatch, '', { Cookie, Origin: 'http://127.0.0.1:1' }).opened).rejects.toThrow(
+      '401',
+    );
+    expect((await fetch(`${url}/?token=wrong`)).headers.get('Set-Cookie')).toBeNull();
+  });
+
+  test('it listens on loopback, and keeps its token over a restart', async () => {
+    const { stepwatch, proxy, restart } = await startBench();
+    expect([new URL(stepwatch.url).hostname, proxy.host]).toEqual(['127.0.0.1', '127.0.0.1']);
+    expect((await restart()).stepwatch.token).toBe(stepwatch.token);
+  });
+});
+
+test('bad requests are answered with their cause', async () => {
+  const { api } = await startBench();
+  const { id } = await api.post('/runs');
+  for (const [request, body, status, error] of [
+    ['POST /devices/nobody/stop', undefined, 404, 'There is no phone "nobody". Name one of: phone.'],
+    ['GET /runs/nothing', undefined, 404, 'There is no run "nothing"'],
+    ['GET /runs?limit=0', undefined, 400, 'limit: '],
+    ['GET /pictures/..%2Fstepwatch.db', undefined, 404, 'There is no picture'],
+    ['POST /pictures', 'words', 400, 'The body cannot be read as a picture'],
+    ['POST /runs', '{oops', 400, 'The body is not JSON'],
+    ['POST /runs', { instrucion: 'x' }, 400, 'instrucion: unknown name'],
+    ['POST /runs', { graph: 'teahouse', task: 'x' }, 404, 'has no task "x". Name one of: order-tea'],
+    ['POST /runs', { instruction: 'x'.repeat(2 ** 21) }, 413, 'larger than the limit of 1 MB'],
+    [
+      `POST /runs/${id}/steps`,
+      { action: { type: 'tap', x: '1' } },
+      400,
+      'action.x: found "1"; write a number',
+    ],
+    [
+      `POST /runs/${id}/steps`,
+      { action: { type: 'wait' }, after: 'a.png' },
+      400,
+      'There is no picture "a.png"',
+    ],
+  ]) {
+    const response = await api.send(...request.split(' '), body);
+    expect([response.status, (await response.json()).error]).toEqual([
+      status,
+      expect.stringContaining(error),
+    ]);
+  }
+});
+
+test('runs are listed newest first, in pages, and can be searched', async () => {
+  const { api } = await startBench();
+  for (const instruction of ['打开 WLAN 设置', 'Order 100% tea', '关闭蓝牙']) {
+    await api.post(`/runs/${(await api.post('/runs', { instruction })).id}/finish`);
+  }
+  const listed = async (query) =>
+    (await api.get(`/runs?${new URLSearchParams(query)}`)).runs.map((run) => run.instruction);
+  const { next } = await api.get('/runs?limit=2');
+
+  expect(await listed({ limit: 2 })).toEqual(['关闭蓝牙', 'Order 100% tea']);
+  expect(await listed({ limit: 2, cursor: next })).toEqual(['打开 WLAN 设置']);
+  expect(await listed({ q: '设置　ｗｌａｎ' })).toEqual(['打开 WLAN 设置']);
+  expect(await listed({ q: '%' })).toEqual(['Order 100% tea']);
+  expect(await listed({ q: "' OR 1=1 --" })).toEqual([]);
+  expect(await listed({ only: 'loops' })).toEqual([]);
+});
+
+test('a broken graph in the folder is named, and stops nothing', async () => {
+  const graphs = scratch();
+  const file = write(graphs, 'broken.json', { version: 1, states: [] });
+  const { api } = await startBench({ graphs });
+  expect(await api.get('/graphs')).toEqual({ graphs: [], faults: [expect.stringContaining(file)] });
+});
+
+test('a WebSocket client that reconnects misses nothing, over a restart too', async () => {
+  const { stepwatch, agent, api, restart } = await startBench();
+  const first = openFeed(stepwatch, '?since=0');
+  await agent.walk(INTO_LOOP.slice(0, 2));
+  await expect.poll(() => first.events.filter(({ type }) => type === 'step').length).toBeGreaterThan(0);
+  first.socket.terminate();
+  await once(first.socket, 'close');
+
+  // More than one page of the feed goes by meanwhile.
+  for (let count = 0; count < 250; count++) await agent.shell('echo');
+  await restart();
+  const second = openFeed(stepwatch, `?since=${first.events.at(-1).seq}`);
+  await agent.walk(INTO_LOOP.slice(2));
+  await api.post('/devices/phone/stop');
+
+  const { events } = await api.get('/events');
+  await expect.poll(() => [...first.events, ...second.events]).toEqual(events);
+});

@@ -1,0 +1,127 @@
+import { expect, test } from 'vitest';
+import { formatAddress } from '../../config/settings.ts';
+import { commandFor } from '../../server/demo/teahouse.ts';
+import { createAdbServer } from '../../server/virtual/adb-server.ts';
+import { serve, startBench, teahousePhone } from '../support/bench.ts';
+import { ROOT, scratch, teahouseFile, write } from '../support/files.ts';
+import { cli, startCli } from '../support/programs.ts';
+
+/** An agent that knows nothing of Stepwatch, and finds adb by its variables. */
+function agentCommand(edges, ending = '') {
+  const source = `
+    const { Adb } = require(${JSON.stringify(`${ROOT}/node_modules/@devicefarmer/adbkit`)});
+    const { ANDROID_ADB_SERVER_HOST: host, ANDROID_ADB_SERVER_PORT: port, ANDROID_SERIAL: serial } = process.env;
+    const shell = (line) => Adb.createClient({ host, port, bin: 'none' }).getDevice(serial).shell(line).then(Adb.util.readAll);
+    (async () => {
+      for (const line of ${JSON.stringify(edges.map(commandFor))}) await shell(line).then(() => shell('screencap -p'));
+      ${ending}
+    })();`;
+  return ['--', process.execPath, write(scratch(), 'my-agent.cjs', source)];
+}
+
+test('starts a monitor if none is up, and reports a clean exit as complete', async () => {
+  const adb = await serve(createAdbServer(new Map([['phone', await teahousePhone()]])));
+  const { status, stdout, stderr } = await cli([
+    ...['run', '--port', '0', '--proxy-port', '0', '--adb', formatAddress(adb.address), '--json'],
+    ...['--graph', teahouseFile, '--task', 'find-receipt'],
+    ...agentCommand(['launcher-menu', 'menu-orders', 'orders-receipt'], "console.log('the agent speaks');"),
+  ]);
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({
+    status: 'completed',
+    agent: 'my-agent.cjs',
+    metrics: { sr: 1, cr: 1 },
+  });
+  expect(stderr).toContain('the agent speaks');
+  expect(stderr).toMatch(/2 +On path +tap 540, 642 +orders → receipt +edge\n.*3 +Unscored +complete/s);
+  expect(stderr).toMatch(/Success +yes/);
+});
+
+test("uses the monitor that is up, and passes on the agent's exit status", async () => {
+  const { api, settings } = await startBench();
+  const { status } = await cli([
+    'run',
+    '--data',
+    settings.data,
+    '--instruction',
+    '点茶',
+    ...agentCommand(['launcher-menu'], 'process.exit(7);'),
+  ]);
+  expect(status).toBe(7);
+  expect(await api.run()).toMatchObject({
+    status: 'interrupted',
+    instruction: '点茶',
+    steps: [{ action: { type: 'tap' } }],
+  });
+});
+
+test('sets the variables that the common agents read', async () => {
+  const { settings, proxy } = await startBench();
+  const { stdout } = await cli(['run', '--data', settings.data, '--', 'env']);
+  const ports = ['ANDROID_ADB_SERVER_PORT', 'ADB_PORT', 'MIDSCENE_ADB_REMOTE_PORT'].map(
+    (name) => `${name}=${proxy.port}`,
+  );
+  const hosts = ['ANDROID_ADB_SERVER_ADDRESS', 'ANDROID_ADB_SERVER_HOST', 'ADB_HOST'].map(
+    (name) => `${name}=127.0.0.1`,
+  );
+  expect(stdout.split('\n')).toEqual(
+    expect.arrayContaining([
+      `ADB_SERVER_SOCKET=tcp:127.0.0.1:${proxy.port}`,
+      'ANDROID_SERIAL=phone',
+      ...ports,
+      ...hosts,
+    ]),
+  );
+});
+
+test('prints steps as they happen, and Stop ends an agent that ignores it, with its children', async () => {
+  const { api, settings } = await startBench();
+  // The child holds standard output open, so the command is done only once it has gone too.
+  const stubborn =
+    "process.on('SIGTERM', () => {}); require('node:child_process').spawn('sleep', ['600'], { stdio: 'inherit' }); setInterval(() => {}, 1000); console.log('ready');";
+  const { output, done } = startCli([
+    'run',
+    '--data',
+    settings.data,
+    ...agentCommand(['launcher-menu'], stubborn),
+  ]);
+  await expect
+    .poll(() => output.stdout.includes('tap 666, 1728') && output.stdout.includes('ready'))
+    .toBe(true);
+  await api.post('/devices/phone/stop');
+  expect(await done).toMatchObject({
+    status: 137,
+    stdout: expect.stringContaining('Stopped by an operator'),
+  });
+});
+
+test('Ctrl-C reaches the agent, and the run is interrupted', async () => {
+  const { api, settings } = await startBench();
+  const { child, output, done } = startCli([
+    'run',
+    '--data',
+    settings.data,
+    '--',
+    'sh',
+    '-c',
+    'echo ready; exec sleep 600',
+  ]);
+  await expect.poll(() => output.stdout).toContain('ready');
+  child.kill('SIGINT');
+  expect((await done).status).toBe(130);
+  expect((await api.run()).status).toBe('interrupted');
+});
+
+test('names a missing program and an unclear phone, and leaves no run open', async () => {
+  const { api, settings } = await startBench({ others: { second: await teahousePhone() } });
+  const run = (...args) => cli(['run', '--data', settings.data, ...args]);
+  expect(await run('--', 'true')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Name one of: phone, second'),
+  });
+  expect(await run('--serial', 'second', '--', 'no-such-agent')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('no program "no-such-agent"'),
+  });
+  expect((await api.get('/runs')).runs).toMatchObject([{ status: 'interrupted' }]);
+});

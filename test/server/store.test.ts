@@ -1,0 +1,93 @@
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
+import pino from 'pino';
+import { expect, test, vi } from 'vitest';
+import { FORMAT_VERSION } from '../../server/store/database.ts';
+import { openStore } from '../../server/store/store.ts';
+import { emptyReport } from '../../stream/report.ts';
+import { inputsOf, startBench } from '../support/bench.ts';
+import { FIXTURES, INTO_LOOP, scratch, write } from '../support/files.ts';
+
+const open = (folder) => openStore(folder, pino({ level: 'silent' }));
+
+test('a run survives a restart, with each picture stored once', async () => {
+  const { agent, api, settings, restart } = await startBench();
+  const { id } = await api.post('/runs', { graph: 'teahouse', task: 'order-with-coupon' });
+  const count = () =>
+    readdirSync(path.join(settings.data, 'pictures'), { recursive: true }).filter((name) =>
+      name.endsWith('.png'),
+    ).length;
+  const before = count();
+  await agent.walk(INTO_LOOP);
+  const report = await api.post(`/runs/${id}/finish`);
+  await restart();
+
+  expect(await api.get(`/runs/${id}`)).toEqual(report);
+  expect(count() - before).toBe(5);
+});
+
+test('a run that was open when the process died is interrupted', () => {
+  const folder = scratch();
+  const dying = open(folder);
+  dying.runs.record(emptyReport('r', 'phone'), { type: 'run_started', instruction: null, agent: null }, 1000);
+  dying.close();
+
+  const store = open(folder);
+  expect(store.runs.report('r')).toMatchObject({ status: 'interrupted', endedAt: 1000 });
+  store.close();
+});
+
+test('a store that fails leaves a gap, and the agent and the gate go on', async () => {
+  const { agent, api, android, stepwatch } = await startBench({ onLoop: 'pause' });
+  await api.post('/runs');
+  const append = vi.spyOn(stepwatch.monitor.store.events, 'append').mockImplementation(() => {
+    throw new Error('database or disk is full');
+  });
+  await agent.walk(INTO_LOOP);
+  expect(inputsOf(android)).toHaveLength(8);
+  await expect.poll(async () => (await api.device()).gate).toBe('paused');
+
+  append.mockRestore();
+  await agent.look();
+  expect((await api.run()).gaps).toMatchObject([{ cause: expect.stringContaining('disk is full') }]);
+});
+
+test.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
+  'data of format %i opens whole',
+  async (version) => {
+    const fixture = path.join(FIXTURES, `format-${version}`);
+    const data = scratch();
+    cpSync(fixture, data, { recursive: true });
+    const { api } = await startBench({ data });
+    const expected = JSON.parse(readFileSync(path.join(fixture, 'report.json'), 'utf8'));
+
+    expect(await api.run()).toMatchObject(expected);
+    expect(await api.device()).toMatchObject({ gate: 'stopped', run: expected.id });
+    const { graph } = await api.get(`/graphs/${expected.task.graph}`);
+    for (const picture of [
+      ...expected.steps.map(({ after }) => after),
+      ...graph.states.flatMap((state) => state.screenshots),
+    ]) {
+      expect((await api.send('GET', `/pictures/${picture}`)).status).toBe(200);
+    }
+  },
+);
+
+test('data of a later format is refused, and left as it was', () => {
+  const folder = scratch();
+  const file = path.join(folder, 'stepwatch.db');
+  new Sqlite(file).exec(`PRAGMA user_version = ${FORMAT_VERSION + 1}`).close();
+  const bytes = readFileSync(file);
+  expect(() => open(folder)).toThrow('Upgrade Stepwatch');
+  expect(readFileSync(file)).toEqual(bytes);
+});
+
+test('a damaged database and a folder in use are named', () => {
+  const [damaged, shared] = [scratch(), scratch()];
+  write(damaged, 'stepwatch.db', 'no database, but long enough to have been one');
+  expect(() => open(damaged)).toThrow(`The data in ${damaged} cannot be opened`);
+  const first = open(shared);
+  expect(() => open(shared)).toThrow(`Another Stepwatch is using ${shared}`);
+  first.close();
+});

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { defaultSettings } from '../../config/settings.ts';
+import { play, reportOf, shopTask, stepsOf, times } from '../support/story.ts';
+
+const told = ({ alarms }) =>
+  alarms.map(({ kind, step, clearedAt }) => `${kind} at ${step}${clearedAt ? ', cleared' : ''}`);
+const tick = (seconds) => ({ type: 'tick', at: seconds * 1000 });
+const look = (seconds) => ({ type: 'observation', shot: { picture: 'a' }, at: seconds * 1000 });
+
+test('one loop raises one alarm, which clears when the agent breaks out', async () => {
+  const story = ['a', ...times(5, ['b', 'a']), 'c', 'd', 'd', 'd', 'd'];
+  expect(told(await play(story, {}))).toEqual(['loop at 3, cleared', 'loop at 14']);
+});
+
+test('a long deviation is five steps off the path', async () => {
+  const report = await reportOf(stepsOf(['home', 'a', 'b', 'c', 'd', 'e', 'f', 'home']), {
+    task: shopTask(),
+  });
+  expect(told(report)).toEqual(['long_deviation at 4, cleared']);
+});
+
+test('the step budget', async () => {
+  const alarms = { ...defaultSettings.alarms, stepBudget: 2 };
+  expect(told(await play(['a', 'b', 'c', 'd', 'e'], { alarms }))).toEqual(['step_budget at 2']);
+});
+
+test('a finish outside a goal', async () => {
+  expect(told(await play(['home', 'list']))).toEqual(['finish_outside_goal at 0']);
+  expect(told(await play(['item', 'done']))).toEqual([]);
+});
+
+test('an idle agent, until it does something', async () => {
+  expect((await reportOf([look(0), tick(59), tick(60), tick(61), look(70)])).alarms).toMatchObject([
+    { kind: 'idle', raisedAt: 60_000, clearedAt: 70_000 },
+  ]);
+});
+
+test('an agent that is held is not idle', async () => {
+  const hold = (held, seconds) => ({ type: 'hold', held, at: seconds * 1000 });
+  expect(told(await reportOf([look(0), hold(true, 1), tick(500), hold(false, 501), tick(502)]))).toEqual([]);
+});
+
+test('a lost phone explains the silence', async () => {
+  const presence = (online, seconds) => ({ type: 'presence', online, at: seconds * 1000 });
+  expect(told(await reportOf([look(0), presence(false, 1), tick(500), presence(true, 501)]))).toEqual([
+    'device_lost at null, cleared',
+  ]);
+});

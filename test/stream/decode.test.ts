@@ -1,0 +1,121 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { toActions } from '../../stream/decode/gestures.ts';
+import { decodeService } from '../../stream/decode/service.ts';
+import { parseScript, quote } from '../../stream/decode/shell-syntax.ts';
+import { agentCommands } from '../support/files.ts';
+
+/** The service that the adb client asks for. */
+function serviceOf([verb, first, ...others]) {
+  if (verb === 'shell') return `shell,v2,raw:${[first, ...others].join(' ')}`;
+  if (verb === 'exec-out')
+    return `exec:${[first, ...others.map((arg) => `'${arg.replaceAll("'", "'\\''")}'`)].join(' ')}`;
+  return 'sync:';
+}
+
+describe("the agents' commands", () => {
+  const rows = agentCommands();
+
+  test('are all there', () => expect(rows).toHaveLength(124));
+
+  test.each(rows.map((row, at) => [at + 1, row.agent, row]))(
+    'row %i, %s',
+    (_, __, { commands, expect: actions }) => {
+      const services = commands.map((command) => decodeService(serviceOf(command)));
+      expect(toActions(services.flatMap(({ gestures }) => gestures))).toEqual(actions);
+      expect(services.filter(({ gestures, access }) => gestures.length > 0 && access !== 'action')).toEqual(
+        [],
+      );
+    },
+  );
+});
+
+describe('access', () => {
+  test.each([
+    'exec:screencap -p',
+    'shell:screencap -p /sdcard/tmp.png',
+    'shell:screencap -p > /data/local/tmp/any-name',
+    'shell:rm -f /sdcard/screenshot.png',
+    'shell:dumpsys window | grep mCurrentFocus',
+    'shell:uiautomator dump /sdcard/ui.xml',
+    'shell:wm size; echo X4EXIT:$?',
+    'shell:settings get secure default_input_method',
+    'sync:',
+  ])('%s only reads', (request) => expect(decodeService(request).access).toBe('read'));
+
+  test.each([
+    'shell:',
+    'shell:frobnicate',
+    'shell:echo hi; input tap 1 2',
+    'shell:echo hi\ninput tap 1 2',
+    'shell:echo $(input tap 1 2)',
+    'shell:echo "`input tap 1 2`"',
+    'shell:echo input tap 1 2 | sh',
+    "shell:sh -c 'input tap 1 2'",
+    'shell:/system/bin/input tap 1 2',
+    'shell:cmd input tap 1 2',
+    'shell:PATH=/data/local/tmp ls',
+    'shell:echo 1 > /sys/power/state',
+    'shell:cat /sdcard/a.png > /dev/input/event1',
+    'shell:rm -rf /sdcard/DCIM',
+    'shell:wm size 720x1280',
+    'shell:dumpsys battery set level 5',
+    'shell:logcat -c',
+    'shell:ime set com.android.adbkeyboard/.AdbIME',
+    'shell:ime set com.a/.Ime; input tap 1 2',
+    'abb_exec:input\0tap\u00001\u00002',
+    'tcp:9008',
+    'reboot:',
+  ])('%j is an action', (request) => expect(decodeService(request).access).toBe('action'));
+
+  test.each([
+    'shell:ime set com.baidu.input/.ImeService',
+    'shell:ime disable com.android.adbkeyboard/.AdbIME',
+  ])('%s restores the keyboard', (request) => expect(decodeService(request).access).toBe('restore'));
+});
+
+test('no request makes the decoder throw', () => {
+  const pieces = [
+    'input',
+    'text',
+    'tap',
+    'am',
+    'broadcast',
+    '-a',
+    'sh',
+    '-c',
+    "'",
+    '"',
+    '\\',
+    '$(',
+    ')',
+    '`',
+    ';',
+    '|',
+    '>',
+    '\n',
+    ' ',
+    '1',
+    '无',
+  ];
+  const line = fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string({ unit: 'binary' })), {
+    maxLength: 14,
+  });
+  fc.assert(
+    fc.property(line, (parts) => {
+      expect(['read', 'restore', 'action']).toContain(decodeService(`shell:${parts.join(' ')}`).access);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
+
+test('a quoted word is read back unchanged', () => {
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary-ascii' }), (word) => {
+      expect(parseScript(`echo ${quote(word)}`).commands).toEqual([
+        { words: ['echo', word], writes: [], piped: false },
+      ]);
+    }),
+    { seed: 2, numRuns: 500 },
+  );
+});

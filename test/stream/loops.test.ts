@@ -1,0 +1,65 @@
+import { describe, expect, test } from 'vitest';
+import { COMPLETE, play, tap, times, WAIT } from '../support/story.ts';
+
+const loopsOf = async (story) => (await play(story, {})).loops;
+
+describe('stuck', () => {
+  test('is three steps that leave the view as it was', async () => {
+    expect(await loopsOf(['a', 'b', 'b', 'b'])).toEqual([]);
+    expect(await loopsOf(['a', 'b', 'b', 'b', 'b', 'b', 'c'])).toEqual([
+      { kind: 'stuck', from: 1, to: 4, detectedAt: 3 },
+    ]);
+  });
+
+  test('is five waits that change nothing', async () => {
+    expect(await loopsOf(['a', ...times(4, [[WAIT, 'a']])])).toEqual([]);
+    expect(await loopsOf(['a', ...times(5, [[WAIT, 'a']])])).toMatchObject([
+      { kind: 'stuck', detectedAt: 4 },
+    ]);
+  });
+
+  test('comes later while the screen moves', async () => {
+    const waits = Array.from({ length: 10 }, (_, at) => [WAIT, `video#${at}`]);
+    expect(await loopsOf(['video', ...waits])).toMatchObject([{ kind: 'stuck', from: 0, detectedAt: 9 }]);
+  });
+});
+
+describe('a cycle', () => {
+  test('is two rounds through the same views, the first included', async () => {
+    expect(await loopsOf(['x', 'a', 'b', 'a', 'b'])).toEqual([]);
+    const { loops, steps } = await play(['x', 'a', ...times(3, ['b', 'a']), 'y'], {});
+    expect(loops).toEqual([{ kind: 'cycle', from: 1, to: 6, detectedAt: 4 }]);
+    expect(steps.map(({ loop }) => Number(loop)).join('')).toBe('01111110');
+  });
+
+  test('may have uneven rounds', async () => {
+    expect(await loopsOf(['a', 'b', 'c', 'a', 'b', [WAIT, 'b'], 'c', 'a'])).toMatchObject([
+      { kind: 'cycle', from: 0, to: 6 },
+    ]);
+  });
+
+  test('can be completed by a repeated action whose after is missing', async () => {
+    const back = tap(70, 200);
+    expect(await loopsOf(['a', 'b', [back, 'a'], 'b', [back, null]])).toMatchObject([{ detectedAt: 3 }]);
+    expect(await loopsOf(['a', 'b', [back, 'a'], 'b', [tap(900, 900), null]])).toEqual([]);
+  });
+});
+
+test('a pile-up is rounds that only heap up the same effect', async () => {
+  const send = { type: 'type', text: '在吗' };
+  const story = ['chat', ...[1, 2, 3, 4].map((count) => [send, `chat#${count}+`])];
+  expect(await loopsOf(story)).toEqual([{ kind: 'pileup', from: 0, to: 3, detectedAt: 2 }]);
+});
+
+test('repetition that keeps showing something new is progress', async () => {
+  expect(await loopsOf(Array.from({ length: 12 }, (_, month) => `calendar#${month}`))).toEqual([]);
+  expect(await loopsOf(['list', ...[1, 2, 3, 4, 5].flatMap((at) => [`item#${at}`, 'list'])])).toEqual([]);
+});
+
+test('secure pages cannot be compared, and make no loop', async () => {
+  expect(await loopsOf(['a', ...times(6, ['secure'])])).toEqual([]);
+});
+
+test('complete is never in a loop', async () => {
+  expect(await loopsOf(['a', 'a', 'a', 'a', [COMPLETE, 'a']])).toMatchObject([{ from: 0, to: 2 }]);
+});

@@ -1,0 +1,47 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import path from 'node:path';
+import { beforeEach, onTestFinished } from 'vitest';
+import { listen } from '../../server/listen.ts';
+import { ROOT, scratch } from './files.ts';
+
+/** Returns the program's path. Without it, the file's tests are skipped; in CI they fail. */
+export function needs(program) {
+  const found = spawnSync('sh', ['-c', `command -v ${program}`], { encoding: 'utf8' }).stdout.trim();
+  const complaint = `${program} is not installed`;
+  if (!found && !process.env.CI) console.warn(`Skipping these tests: ${complaint}.`);
+  beforeEach(({ skip }) => {
+    if (!found && process.env.CI) throw new Error(`${complaint}, and CI skips nothing`);
+    skip(!found, complaint);
+  });
+  return found;
+}
+
+export async function freePort() {
+  const { address, close } = await listen(createServer(), { host: '127.0.0.1', port: 0 }, '--port');
+  await close();
+  return address.port;
+}
+
+/** Runs in a home and folder of its own, with none of the developer's settings, and is ended with the test. */
+export function start(program, args, { env = {}, cwd = scratch() } = {}) {
+  const child = spawn(program, args, { cwd, env: { PATH: process.env.PATH, HOME: cwd, ...env } });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  const done = once(child, 'close').then(([status]) => ({ status, ...output }));
+  onTestFinished(async () => {
+    child.kill();
+    await done;
+  });
+  return { child, output, done };
+}
+
+export const startCli = (args, options) =>
+  start(process.execPath, [path.join(ROOT, 'dist/server/cli/main.js'), ...args], options);
+
+export const cli = (args, options) => startCli(args, options).done;

@@ -1,0 +1,190 @@
+/** The real adb client and server, with the virtual phone at the far end. */
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import path from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { formatAddress } from '../../config/settings.ts';
+import { uint32 } from '../../server/adb/framing.ts';
+import { commandFor } from '../../server/demo/teahouse.ts';
+import { loadRunFolder } from '../../server/files/run-folder.ts';
+import { createAdbd } from '../../server/virtual/adbd.ts';
+import { Android } from '../../server/virtual/android.ts';
+import { playRun } from '../../server/virtual/player.ts';
+import { Agent } from '../support/agent.ts';
+import { inputsOf, serve, startMonitor, teahousePhone } from '../support/bench.ts';
+import {
+  agentCommands,
+  COUPON_ROUND,
+  INTO_LOOP,
+  scratch,
+  teahouseFile,
+  write,
+  writeRun,
+} from '../support/files.ts';
+import { cli, freePort, needs, start } from '../support/programs.ts';
+
+const ADB = needs('adb');
+
+/** The server looks for no phone but ours. */
+const ISOLATED = { ADB_EMU: '0', ADB_MDNS: '0', ADB_USB: '0' };
+
+async function startRealBench(android, settings) {
+  const server = { host: '127.0.0.1', port: await freePort() };
+  start(ADB, ['-P', String(server.port), 'nodaemon', 'server'], { env: ISOLATED });
+  await expect.poll(() => new Agent(server).host('host:version')).toMatch(/^OKAY/);
+  const monitor = await startMonitor(server, settings);
+
+  const cwd = scratch();
+  const launch = (...args) =>
+    start(ADB, args, { cwd, env: { ADB_SERVER_SOCKET: `tcp:${formatAddress(monitor.proxy)}` } });
+  const adb = (...args) => launch(...args).done;
+  const serial = formatAddress((await serve(createAdbd(android))).address);
+  await adb('connect', serial);
+  await expect.poll(async () => (await monitor.api.device(serial))?.state).toBe('device');
+
+  const look = () =>
+    adb('shell', 'screencap', '-p', '/sdcard/tmp.png').then(() => adb('pull', '/sdcard/tmp.png', 'tmp.png'));
+  const walk = async (edges) => {
+    for (const edge of edges) await adb('shell', commandFor(edge)).then(look);
+  };
+  return {
+    ...monitor,
+    cwd,
+    serial,
+    launch,
+    adb,
+    look,
+    walk,
+    control: (name) => monitor.api.post(`/devices/${serial}/${name}`),
+  };
+}
+
+test('a loop is paused, stopped and reset, and its run replays after a restart', async () => {
+  const android = await teahousePhone();
+  const { api, serial, launch, adb, look, walk, control, restart } = await startRealBench(android, {
+    onLoop: 'pause',
+  });
+  await look();
+  await walk(INTO_LOOP);
+  const next = launch('shell', commandFor(COUPON_ROUND[0]));
+  await expect
+    .poll(() => api.device(serial))
+    .toMatchObject({ gate: 'paused', held: [commandFor(COUPON_ROUND[0])] });
+  expect((await look()).status).toBe(0);
+
+  await control('stop');
+  expect(await next.done).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('stopped by Stepwatch'),
+  });
+  expect((await adb('exec-out', 'screencap', '-p')).status).toBe(255);
+  expect((await adb('push', teahouseFile, '/sdcard/')).status).toBe(1);
+  expect(inputsOf(android)).toHaveLength(INTO_LOOP.length);
+  const stopped = await api.run();
+  expect(stopped).toMatchObject({ status: 'stopped', loops: [{ from: 4, detectedAt: 7 }] });
+
+  await control('reset');
+  expect((await adb('shell', 'input', 'tap', '1', '1')).status).toBe(0);
+  await restart();
+  expect(await api.get(`/runs/${stopped.id}`)).toEqual(stopped);
+});
+
+test('a recorded run that is played live gives the same steps and loops as analyze', async () => {
+  const edges = [...INTO_LOOP, 'coupons-cart', 'cart-drink', 'drink-cart', 'cart-checkout', 'checkout-paid'];
+  const folder = writeRun(edges);
+  const { api, look, walk } = await startRealBench(new Android(playRun(await loadRunFolder(folder))));
+  const { id } = await api.post('/runs', { graph: 'teahouse', task: 'order-with-coupon' });
+  await look();
+  await walk(edges);
+  const live = await api.post(`/runs/${id}/finish`);
+
+  const offline = JSON.parse(
+    (await cli(['analyze', folder, '--graph', teahouseFile, '--task', 'order-with-coupon', '--json'])).stdout,
+  );
+  const gist = ({ action, from, to, reason, recovery, loop }) => ({
+    action,
+    from,
+    to,
+    reason,
+    recovery,
+    loop,
+  });
+  expect(live.steps.slice(0, -1).map(gist)).toEqual(offline.steps.map(gist));
+  expect(live).toMatchObject({ loops: offline.loops, metrics: offline.metrics });
+});
+
+test("each row of the agents' commands gives its actions when the real client sends it", async () => {
+  const { api, adb } = await startRealBench(await teahousePhone());
+  for (const { commands, expect: actions } of agentCommands()) {
+    const { id } = await api.post('/runs');
+    for (const command of commands) await adb(...command);
+    await adb('exec-out', 'screencap', '-p');
+    const { steps } = await api.post(`/runs/${id}/finish`, { status: 'interrupted' });
+    expect(
+      steps.flatMap((step) => step.actions),
+      JSON.stringify(commands),
+    ).toEqual(actions);
+  }
+});
+
+test('files, exit statuses, standard input and forwards pass, and kill-server kills nothing', async () => {
+  const { adb, launch, cwd, serial } = await startRealBench(await teahousePhone());
+  const bytes = Buffer.from(Array.from({ length: 700_000 }, (_, at) => (at * 7) % 251));
+  await adb('push', write(cwd, 'out.bin', bytes), '/sdcard/a.bin');
+  await adb('pull', '/sdcard/a.bin', 'in.bin');
+  expect(readFileSync(path.join(cwd, 'in.bin')).equals(bytes)).toBe(true);
+  expect((await adb('shell', 'frobnicate')).status).toBe(127);
+  expect((await adb('forward', 'tcp:0', 'tcp:9008')).stdout).toMatch(/^\d+\n$/);
+
+  const shell = launch('shell');
+  shell.child.stdin.end('echo 你好\n');
+  expect((await shell.done).stdout).toBe('你好\n');
+
+  expect((await adb('kill-server')).status).toBe(0);
+  expect((await adb('devices')).stdout).toContain(`${serial}\tdevice`);
+});
+
+test('stop knows the phone by any name that adb accepts', async () => {
+  const android = await teahousePhone();
+  const { adb, control } = await startRealBench(android);
+  await adb('connect', formatAddress((await serve(createAdbd(await teahousePhone()))).address));
+  await control('stop');
+  expect((await adb('-t', '1', 'shell', 'input', 'tap', '1', '1')).stderr).toContain('stopped by Stepwatch');
+  expect((await adb('-t', '2', 'shell', 'input', 'tap', '1', '1')).status).toBe(0);
+  expect(inputsOf(android)).toEqual([]);
+});
+
+test('an unauthorized phone is named as such', async () => {
+  const { api, launch } = await startRealBench(await teahousePhone());
+  const AUTH = Buffer.from('AUTH').readUInt32LE();
+  const challenge = Buffer.concat([uint32(AUTH, 1, 0, 20, 0, ~AUTH >>> 0), Buffer.alloc(20)]);
+  // It answers the greeting and the signature with a challenge, and then leaves the key unaccepted.
+  const locked = createServer((socket) => {
+    let challenges = 2;
+    socket
+      .on('error', () => {})
+      .on(
+        'data',
+        (data) => /^(CNXN|AUTH)/.test(data.toString('latin1')) && challenges-- > 0 && socket.write(challenge),
+      );
+  });
+  const serial = formatAddress((await serve(locked)).address);
+  launch('connect', serial);
+
+  await expect.poll(async () => (await api.device(serial))?.state).toBe('unauthorized');
+  expect((await (await api.send('POST', '/runs', { serial })).json()).error).toBe(
+    `${serial} is unauthorized. Accept the USB debugging prompt on its screen.`,
+  );
+});
+
+test('an adb server is started if none is up', async () => {
+  const server = { host: '127.0.0.1', port: await freePort() };
+  for (const [name, value] of Object.entries({ ...ISOLATED, HOME: scratch() })) vi.stubEnv(name, value);
+  onTestFinished(async () => {
+    vi.unstubAllEnvs();
+    await new Agent(server).host('host:kill');
+  });
+  const { agent, api } = await startMonitor(server);
+  expect(await agent.host('host:version')).toMatch(/^OKAY/);
+  expect((await api.get('/status')).adbFault).toBeNull();
+});

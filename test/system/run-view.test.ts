@@ -1,0 +1,128 @@
+import { expect, test } from 'vitest';
+import { startBench } from '../support/bench.ts';
+import { button, textOf, useChromium } from '../support/browser.ts';
+import { COUPON_ROUND, INTO_LOOP, TO_COUPONS } from '../support/files.ts';
+
+const open = useChromium();
+const detailsOf = (page) => page.getByRole('region', { name: 'Details' });
+const COUPON_TASK = { graph: 'teahouse', task: 'order-with-coupon' };
+
+async function loopedRun(plan = {}) {
+  const bench = await startBench();
+  const { id } = await bench.api.post('/runs', { ...COUPON_TASK, ...plan });
+  await bench.agent.walk([...INTO_LOOP, ...COUPON_ROUND, ...COUPON_ROUND, ...COUPON_ROUND]);
+  return { ...bench, report: await bench.api.post(`/runs/${id}/finish`) };
+}
+
+test('a live run is followed, until the operator seeks', async () => {
+  const { stepwatch, agent, api } = await startBench();
+  const { id } = await api.post('/runs', COUPON_TASK);
+  const page = await open(stepwatch, `/runs/${id}`);
+  for (const [at, edge] of TO_COUPONS.slice(0, 2).entries()) {
+    await agent.walk([edge]);
+    await textOf(detailsOf(page)).toContain(`Step ${at}`);
+  }
+  await page.keyboard.press('ArrowLeft');
+  await agent.walk(TO_COUPONS.slice(2));
+  await button(page, 'Back to live (+3)').waitFor();
+  await textOf(detailsOf(page)).toContain('Step 0');
+  await page.keyboard.press('l');
+  await textOf(detailsOf(page)).toContain('Step 3');
+  await textOf(page.getByRole('region', { name: 'Metrics' })).toMatch(/Completion\s+67%/);
+});
+
+test('a finished run opens on its first problem, with the touch and the evidence, and replays', async () => {
+  const { stepwatch, report, restart } = await loopedRun();
+  await restart();
+  const page = await open(stepwatch, `/runs/${report.id}`);
+  await textOf(detailsOf(page)).toMatch(
+    /Step 4.*Deviation.*Loop.*Expected\s+coupons → cart\s+Observed\s+coupons → expired/s,
+  );
+
+  const picture = await page.getByAltText('Before step 4').boundingBox();
+  const mark = await page.getByRole('img', { name: 'Touch marks' }).locator('circle').first().boundingBox();
+  expect((mark.x + mark.width / 2 - picture.x) / picture.width).toBeCloseTo(900 / 1080, 2);
+  expect((mark.y + mark.height / 2 - picture.y) / picture.height).toBeCloseTo(582 / 2400, 2);
+
+  await button(page, 'Raw events').click();
+  await textOf(detailsOf(page)).toContain('input tap 900 582');
+  await button(page, 'Evidence').click();
+  await button(page, '5 more steps in this loop').click();
+  expect(await page.getByRole('list', { name: 'Steps' }).getByRole('listitem').count()).toBe(15);
+
+  await page.getByLabel('Position').fill('1');
+  await textOf(detailsOf(page)).toContain('Step 1\n');
+  await expect.poll(() => page.url()).toContain('step=1');
+  await page.getByLabel('Speed').selectOption('8');
+  await button(page, 'Play').click();
+  await textOf(detailsOf(page)).toContain('Step 14');
+  await page.keyboard.press('p');
+  await textOf(detailsOf(page)).toContain('Step 4');
+});
+
+test('an operator attaches a task, and sees the path grow on the graph', async () => {
+  const { stepwatch, agent, api } = await startBench();
+  await agent.look();
+  await agent.walk(TO_COUPONS);
+  const page = await open(stepwatch, `/runs/${(await api.run()).id}`);
+  await button(page, 'Attach a task').click();
+  await page.getByRole('button', { name: 'order-with-coupon' }).click();
+  await textOf(page.getByRole('list', { name: 'Steps' })).toMatch(/(On path.*){4}/s);
+
+  await page.getByRole('link', { name: 'Path' }).click();
+  await page.getByTitle('Steps 3').waitFor();
+  await agent.walk([...COUPON_ROUND, ...COUPON_ROUND]);
+  await page.getByTitle('Steps 5, 7').waitFor();
+  await button(page, 'Unrolled').click();
+  await page.getByTitle('Steps 7', { exact: true }).waitFor();
+
+  await page.getByRole('button', { name: 'Coupon expired' }).click();
+  await page.getByRole('link', { name: 'Step 6' }).click();
+  await textOf(detailsOf(page)).toContain('Step 6');
+});
+
+test("past runs can be searched, and an agent's text stays text", async () => {
+  const instruction = '点奶茶 <img src=x onerror=alert(1)>';
+  const { stepwatch, api } = await loopedRun({ instruction });
+  await api.post('/runs', { instruction: 'Something else' });
+  const page = await open(stepwatch, '/runs');
+  await textOf(page.getByRole('table')).toContain('Something else');
+
+  await page.getByRole('searchbox').fill('咖啡');
+  await textOf(page.getByRole('main')).toContain('No run matches');
+  await page.getByRole('searchbox').fill('奶茶');
+  await page.getByRole('link', { name: instruction }).click();
+  await textOf(page.getByRole('heading', { level: 1 })).toBe(instruction);
+  await expect
+    .poll(() =>
+      page.evaluate(() =>
+        [...document.fonts].some((font) => font.family.includes('Noto Sans SC') && font.status === 'loaded'),
+      ),
+    )
+    .toBe(true);
+
+  await page.goBack();
+  expect(await page.getByRole('searchbox').inputValue()).toBe('奶茶');
+});
+
+test('every page fits a phone, and the theme is remembered', async () => {
+  const { stepwatch, report } = await loopedRun({ instruction: 'A'.repeat(300) });
+  const page = await open(stepwatch, '/', { viewport: { width: 360, height: 740 }, colorScheme: 'dark' });
+  await button(page, 'Light').click();
+  for (const route of [
+    '/',
+    '/?view=table',
+    '/runs',
+    `/runs/${report.id}`,
+    '/graphs',
+    `/graphs/teahouse?run=${report.id}`,
+    '/phones/phone',
+  ]) {
+    await page.goto(stepwatch.url + route);
+    await page.locator('main .panel').first().waitFor();
+    expect(await page.getByRole('main').evaluate((main) => main.scrollWidth - main.clientWidth), route).toBe(
+      0,
+    );
+    expect(await page.locator('html').getAttribute('data-theme')).toBe('light');
+  }
+});
