@@ -3,8 +3,8 @@ import { from, lastValueFrom, toArray } from 'rxjs';
 import { type PipelineSettings, watchRun } from '../stream/pipeline.ts';
 import { applyEvent, emptyReport, type RunReport } from '../stream/report.ts';
 import type { Signal } from '../stream/signals.ts';
-import { readPictureFile } from './capture/decode.ts';
-import { createGuide } from './capture/recognise.ts';
+import type { Eyes } from './eyes/eyes.ts';
+import { openGuide } from './eyes/guide.ts';
 import type { RecordedRun } from './files/run-folder.ts';
 import type { StoredAssignment } from './graphs/library.ts';
 
@@ -15,9 +15,11 @@ export async function analyze(
   run: RecordedRun,
   assignment: StoredAssignment | null,
   settings: PipelineSettings,
+  eyes: Eyes,
 ): Promise<RunReport> {
-  const guide = createGuide(readPictureFile, assignment);
+  const guide = openGuide(eyes, assignment);
   const findings = await lastValueFrom(from(signalsOf(run)).pipe(watchRun(guide, settings), toArray()));
+  await guide.close();
 
   const report = emptyReport(run.name, null);
   applyEvent(report, { type: 'run_started', instruction: run.instruction, agent: null, at });
@@ -29,9 +31,15 @@ export async function analyze(
 
 function* signalsOf({ screen, steps }: RecordedRun): Generator<Signal> {
   if (screen) yield { type: 'display', size: screen, at };
-  for (const { action, actions, thought, before, after } of steps) {
+  for (const [index, { action, actions, thought, hints, ...pictures }] of steps.entries()) {
+    const next = steps[index + 1];
+    const before = { picture: pictures.before, hints };
+    const after = {
+      picture: pictures.after,
+      hints: next?.before === pictures.after ? next?.hints : undefined,
+    };
     if (thought) yield { type: 'thought', text: thought, at };
-    yield { type: 'reported', action, actions, before: { picture: before }, after: { picture: after }, at };
+    yield { type: 'reported', action, actions, before, after, at };
   }
   yield { type: 'finish', status: 'completed', at };
 }

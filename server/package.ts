@@ -7,4 +7,8 @@ const MANIFEST = require.resolve('stepwatch/package.json');
 
 export const VERSION: string = require(MANIFEST).version;
 
-export const CONSOLE_FOLDER = path.join(path.dirname(MANIFEST), 'dist', 'client');
+const DIST = path.join(path.dirname(MANIFEST), 'dist');
+
+export const CONSOLE_FOLDER = path.join(DIST, 'client');
+
+export const EYES_PROGRAM = path.join(DIST, 'server', 'eyes', 'worker.js');

@@ -1,9 +1,10 @@
 /** The catalogue of events. They are stored and sent as they stand here, so fields are only ever added. */
 import type { Action, Size } from './actions.ts';
 import type { Label, Reason } from './assess/labels.ts';
-import type { Loop } from './assess/loops.ts';
 import type { Tally } from './assess/metrics.ts';
 import type { Access } from './decode/access.ts';
+import type { Loop } from './loops/watch.ts';
+import type { Hints } from './screens/match/hints.ts';
 import type { Match, Quality } from './screens/sight.ts';
 import type { EndStatus } from './signals.ts';
 
@@ -17,6 +18,8 @@ export interface StepRecord {
   endedAt: number;
   before: string | null;
   after: string | null;
+  /** What the phone said about those two screens. */
+  hints?: { before?: Hints; after?: Hints };
   /** The screen size that the coordinates refer to, as the phone was turned at this step. */
   size: Size | null;
   from: string | null;
@@ -65,6 +68,14 @@ export type AlarmEvent =
   | { type: 'alarm'; alarm: Alarm }
   | { type: 'alarm_cleared'; id: string }
   | { type: 'alarm_acknowledged'; id: string };
+
+/** An operator's word on the loops that touch these steps. `dismissed: false` takes it back. */
+export interface LoopReviewEvent {
+  type: 'loop_reviewed';
+  from: number;
+  to: number;
+  dismissed: boolean;
+}
 
 export interface Outcome {
   success: boolean;
@@ -115,6 +126,7 @@ export type Event =
   | { type: 'screen'; picture: string }
   | StepEvent
   | AlarmEvent
+  | LoopReviewEvent
   | OutcomeEvent
   /** Something may be missing here. */
   | { type: 'gap'; cause: string }

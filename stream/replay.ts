@@ -13,10 +13,11 @@ function stepOf(record: StepRecord): Step {
   const { index, action, actions, startedAt, endedAt, inferred, thought, evidence } = record;
   const after = {
     picture: record.after,
+    hints: record.hints?.after,
     refused: evidence.screen === 'protected',
     fault: evidence.fault ?? undefined,
   };
-  const before = { picture: record.before };
+  const before = { picture: record.before, hints: record.hints?.before };
   return {
     index,
     action,

@@ -1,7 +1,9 @@
 /** Folds a run's events into its report. The server, the console and `analyze` all use this. */
-import type { Loop } from './assess/loops.ts';
+
 import { emptyTally, type Metrics, metricsOf, type Tally } from './assess/metrics.ts';
 import type { Alarm, Event, Outcome, StepEvent, StepRecord, TaskRef } from './events.ts';
+import type { Loop } from './loops/watch.ts';
+import { enterLoop, retractLoops, reviewLoops, stepsIn } from './report-loops.ts';
 import type { EndStatus } from './signals.ts';
 
 export interface AlarmRecord extends Alarm {
@@ -25,6 +27,10 @@ export interface RunReport {
   picture: string | null;
   steps: StepRecord[];
   loops: Loop[];
+  /** Those that an operator has marked "not a loop". They count for nothing. */
+  dismissedLoops: Loop[];
+  /** The steps that were so marked. It outlasts the loops, which a new task has found afresh. */
+  dismissals: { from: number; to: number }[];
   alarms: AlarmRecord[];
   gaps: { at: number; cause: string }[];
   outcome: Outcome | null;
@@ -51,6 +57,8 @@ export function emptyReport(id: string, serial: string | null): RunReport {
     picture: null,
     steps: [],
     loops: [],
+    dismissedLoops: [],
+    dismissals: [],
     alarms: [],
     gaps: [],
     outcome: null,
@@ -88,6 +96,9 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
       if (alarm) alarm[event.type === 'alarm_cleared' ? 'clearedAt' : 'acknowledgedAt'] ??= event.at;
       break;
     }
+    case 'loop_reviewed':
+      reviewLoops(report, event);
+      break;
     case 'gap':
       report.gaps.push({ at: event.at, cause: event.cause });
       break;
@@ -112,25 +123,6 @@ function applyStep(report: RunReport, { step, loop, tally }: StepEvent): void {
   retractLoops(report, step.index);
   report.steps[step.index] = { ...step };
   report.picture = step.after ?? report.picture ?? step.before;
-  report.counts = tally;
-  if (!loop) return;
-  if (report.loops.at(-1)?.from === loop.from) report.loops.pop();
-  report.loops.push({ ...loop });
-  if (loop.detectedAt === step.index) flagLoop(report, loop, true);
-}
-
-/** Takes back what an earlier version of this step, and any step after it, said about loops. */
-function retractLoops(report: RunReport, index: number): void {
-  for (let last = report.loops.at(-1); last && last.to >= index; last = report.loops.at(-1)) {
-    if (last.detectedAt < index) {
-      last.to = index - 1;
-    } else {
-      flagLoop(report, last, false);
-      report.loops.pop();
-    }
-  }
-}
-
-function flagLoop(report: RunReport, { from, to }: Loop, inLoop: boolean): void {
-  for (const step of report.steps.slice(from, to + 1)) if (step) step.loop = inLoop;
+  if (loop) enterLoop(report, loop);
+  report.counts = { ...tally, loopSteps: tally.loopSteps - stepsIn(report.dismissedLoops) };
 }

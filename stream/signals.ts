@@ -2,11 +2,13 @@
 import type { Action, Size } from './actions.ts';
 import type { Gesture } from './decode/gestures.ts';
 import type { TaskMap } from './graph/task.ts';
+import type { Hints } from './screens/match/hints.ts';
 import type { Recognise } from './screens/sight.ts';
 
 /** A screenshot by name. Without a picture, `refused` tells a secure page from a lost transfer. */
 export interface Shot {
   picture: string | null;
+  hints?: Hints;
   refused?: boolean;
   /** Why there is no picture. */
   fault?: string;
@@ -41,6 +43,8 @@ export type EndStatus = 'completed' | 'stopped' | 'interrupted';
 export type Signal = { at: number } & (
   | { type: 'command'; gestures: Gesture[] }
   | { type: 'observation'; shot: Shot }
+  /** The agent has dumped the UI tree, just before or after a screenshot. */
+  | { type: 'controls'; controls: string[] }
   /** Commands have ceased. `shot` is our own frame, if the agent took none. */
   | { type: 'quiet'; shot: Shot | null }
   /** An action waits at the gate, so the step before it is over. */

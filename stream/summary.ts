@@ -4,14 +4,16 @@ import { classOf, type StepClass } from './wording.ts';
 const RECENT_STEPS = 30;
 
 /** A run in a list. */
-export interface RunSummary extends Omit<RunReport, 'steps' | 'loops' | 'alarms' | 'gaps'> {
+export interface RunSummary
+  extends Omit<RunReport, 'steps' | 'loops' | 'dismissedLoops' | 'dismissals' | 'alarms' | 'gaps'> {
   stepCount: number;
   loopCount: number;
   alarmCount: number;
   recent: StepClass[];
 }
 
-export function summarise({ steps, loops, alarms, gaps: _gaps, ...rest }: RunReport): RunSummary {
+export function summarise(report: RunReport): RunSummary {
+  const { steps, loops, alarms, dismissedLoops: _loops, dismissals: _marks, gaps: _gaps, ...rest } = report;
   return {
     ...rest,
     stepCount: steps.length,

@@ -4,6 +4,7 @@ import type { Action } from './actions.ts';
 import type { Label, Reason } from './assess/labels.ts';
 import type { Metrics } from './assess/metrics.ts';
 import type { StepRecord } from './events.ts';
+import type { Obstacle } from './screens/sight.ts';
 
 /** What a step is shown as: loop over deviation over on-path. */
 export type StepClass = Label | 'loop';
@@ -33,6 +34,13 @@ export const REASON_WORDS: Record<Reason, string> = {
   off_path: 'It ends on a screen outside the task.',
   no_effect: 'It changed nothing on the screen.',
   backtrack: 'It stays within the task, but ends no nearer a goal.',
+};
+
+export const OBSTACLE_WORDS: Record<Obstacle, string> = {
+  keyboard: 'only one has a keyboard',
+  dialog: 'only one has a dialog or sheet',
+  tab: 'another tab is selected',
+  activity: 'another activity has the focus',
 };
 
 export const METRIC_NAMES: Record<keyof Metrics, string> = {

@@ -66,3 +66,33 @@ export function unpackShell(tap: Tap, channels: number[]): Tap {
     },
   };
 }
+
+/** Gathers all that passes, and then gives it, or why it cannot. */
+export function collect(limitBytes: number, deliver: (whole: Buffer | { fault: string }) => void): Tap {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  return {
+    data(chunk) {
+      bytes += chunk.length;
+      if (bytes <= limitBytes) chunks.push(chunk);
+    },
+    end(fault) {
+      if (bytes > limitBytes) deliver({ fault: `The phone sent more than ${limitBytes / 2 ** 20} MB` });
+      else deliver(fault ? { fault } : Buffer.concat(chunks));
+    },
+  };
+}
+
+/** One tap that feeds all of these. Null if there are none. */
+export function together(...given: (Tap | null)[]): Tap | null {
+  const taps = given.filter((tap) => tap !== null);
+  if (taps.length === 0) return null;
+  return {
+    data(chunk) {
+      for (const tap of taps) tap.data(chunk);
+    },
+    end(fault) {
+      for (const tap of taps) tap.end(fault);
+    },
+  };
+}

@@ -1,7 +1,8 @@
 /** Carries one device service between an agent and the adb server, past its phone's gate. */
 import { decodeService, type Service } from '../../stream/decode/service.ts';
+import type { AgentDumps } from '../capture/agent-dumps.ts';
 import type { AgentScreenshots } from '../capture/agent-screenshots.ts';
-import { CUT_OFF, SHELL, type Tap, unpackShell } from './framing.ts';
+import { CUT_OFF, SHELL, type Tap, together, unpackShell } from './framing.ts';
 import type { Caller, Passage } from './gate.ts';
 import { relaySync } from './sync.ts';
 import { failure, message, OKAY, type Wire } from './wire.ts';
@@ -9,6 +10,7 @@ import { failure, message, OKAY, type Wire } from './wire.ts';
 /** What the proxy needs of a phone. */
 export interface Checkpoint {
   readonly screenshots: AgentScreenshots;
+  readonly dumps: AgentDumps;
   admit(service: Service, caller: Caller): Promise<Passage | null>;
 }
 
@@ -32,7 +34,7 @@ export async function relayService(link: Link, request: Buffer, phone: Checkpoin
   const passage = await phone.admit(service, caller);
   if (!passage) return void (await client.write(failure(REFUSAL)));
 
-  let tap = outputTap(service, phone.screenshots);
+  let tap = outputTap(service, phone);
   let whole = false;
   try {
     await server.write(message(request));
@@ -66,8 +68,8 @@ async function relayInput({ client, server }: Link, passage: Passage): Promise<v
   void client.ended.then(() => server.finishWriting());
 }
 
-function outputTap(service: Service, screenshots: AgentScreenshots): Tap | null {
-  const tap = screenshots.tapCommand(service);
+function outputTap(service: Service, { screenshots, dumps }: Checkpoint): Tap | null {
+  const tap = together(screenshots.tapCommand(service), dumps.tapCommand(service));
   if (!tap || service.framing !== 'packets') return tap;
   // A screenshot into a file prints nothing but its complaints.
   const complainsOnly = service.screenshot?.file && !service.prints;

@@ -49,9 +49,10 @@ export class Remote {
     return Number(width) > 0 && Number(height) > 0 ? { width: Number(width), height: Number(height) } : null;
   }
 
-  async focusedApp(): Promise<string | null> {
+  /** As `package/class`. Null while a menu or the notification shade has the focus. */
+  async focusedActivity(): Promise<string | null> {
     const windows = await this.shell('dumpsys window');
-    return /mCurrentFocus=Window\{\S+ (?:u\d+ )?([\w.]+)\//.exec(windows)?.[1] ?? null;
+    return /mCurrentFocus=Window\{\S+ (?:u\d+ )?([\w.]+\/[\w.$]+)/.exec(windows)?.[1] ?? null;
   }
 
   async keyboard(): Promise<string | null> {

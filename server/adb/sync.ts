@@ -83,7 +83,8 @@ async function relayRequests(
 }
 
 function tapOf({ id, path, compressed }: SyncRequest, phone: Checkpoint): Tap | null {
-  const tap = id === 'RECV' || id === 'RCV2' ? phone.screenshots.tapFile(path) : null;
+  if (id !== 'RECV' && id !== 'RCV2') return null;
+  const tap = phone.screenshots.tapFile(path) ?? phone.dumps.tapFile(path);
   if (!compressed) return tap;
   tap?.end('The screenshot was pulled with compression');
   return null;

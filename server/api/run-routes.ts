@@ -99,6 +99,10 @@ export function runRoutes(monitor: Monitor) {
       await monitor.attachTask(c.req.param('id'), graph, task);
       return c.json(monitor.report(c.req.param('id')));
     })
+    .put('/:id/loops/:step{\\d+}', json(z.strictObject({ dismissed: z.boolean() })), (c) => {
+      monitor.reviewLoop(c.req.param('id'), Number(c.req.param('step')), c.req.valid('json').dismissed);
+      return c.json(monitor.report(c.req.param('id')));
+    })
     .post('/:id/alarms/:alarm/acknowledge', (c) => {
       monitor.acknowledge(c.req.param('id'), c.req.param('alarm'));
       return c.json(monitor.report(c.req.param('id')));

@@ -1,7 +1,7 @@
 /** Copies one phone's screenshots as they pass to its agent, on the command's output or through a file. */
 import path from 'node:path';
 import type { Service } from '../../stream/decode/service.ts';
-import type { Tap } from '../adb/framing.ts';
+import { collect, type Tap } from '../adb/framing.ts';
 import { MAX_PICTURE_BYTES } from './decode.ts';
 
 /** What `screencap` wrote, or why we do not have it. */
@@ -33,7 +33,7 @@ export class AgentScreenshots {
     if (!screenshot) return prints ? this.tapFile(prints) : null;
     this.stopWaiting();
     const { file } = screenshot;
-    if (file === null) return collect(this.#announce());
+    if (file === null) return collectPicture(this.#announce());
 
     this.#files.delete(file);
     this.#files.set(file, false);
@@ -42,7 +42,7 @@ export class AgentScreenshots {
     if (prints === file) return this.tapFile(file);
 
     const awaited = this.#awaited;
-    return collect((output) => {
+    return collectPicture((output) => {
       if (this.#awaited !== awaited) return;
       const refused = Buffer.isBuffer(output) && /failed|status: -1/i.test(output.toString());
       if (refused) this.stopWaiting(Buffer.alloc(0));
@@ -60,7 +60,7 @@ export class AgentScreenshots {
     let deliver = this.#awaited?.file === file ? this.#takeAwaited() : undefined;
     if (!deliver && this.#awaited) return null;
     deliver ??= this.#announce();
-    return collect((capture) => {
+    return collectPicture((capture) => {
       if (Buffer.isBuffer(capture) && this.#files.has(file)) this.#files.set(file, true);
       deliver(capture);
     });
@@ -93,17 +93,6 @@ export class AgentScreenshots {
   }
 }
 
-function collect(deliver: Deliver): Tap {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  return {
-    data(chunk) {
-      bytes += chunk.length;
-      if (bytes <= MAX_PICTURE_BYTES) chunks.push(chunk);
-    },
-    end(fault) {
-      if (bytes > MAX_PICTURE_BYTES) deliver({ fault: 'The screenshot is larger than 64 MB' });
-      else deliver(fault ? { fault } : Buffer.concat(chunks));
-    },
-  };
+function collectPicture(deliver: Deliver): Tap {
+  return collect(MAX_PICTURE_BYTES, deliver);
 }

@@ -1,6 +1,7 @@
 import sharp, { type Sharp } from 'sharp';
 import type { Size } from '../../stream/actions.ts';
-import { type Fingerprint, fingerprintOf, fingerprintSize } from '../../stream/screens/fingerprint.ts';
+import { type Fingerprint, fineSize, fingerprintOf } from '../../stream/screens/fingerprint.ts';
+import { type Grey, greyOf } from '../../stream/screens/grey.ts';
 import { MEGABYTE, readBytes } from '../files/read.ts';
 import { messageOf, Problem } from '../problem.ts';
 
@@ -12,6 +13,7 @@ export type PictureFormat = (typeof FORMATS)[number];
 
 export interface Decoded {
   size: Size;
+  fine: Grey;
   print: Fingerprint;
 }
 
@@ -35,16 +37,18 @@ export function inspectPicture(bytes: Buffer, name: string): Promise<Size & { fo
 
 export async function decodePicture(bytes: Buffer, name: string): Promise<Decoded> {
   const { width, height } = await inspectPicture(bytes, name);
-  const small = fingerprintSize({ width, height });
-  const pixels = await explained(name, () =>
+  const small = fineSize({ width, height });
+  // sharp's own greyscale takes longer than decoding the picture does.
+  const rgb = await explained(name, () =>
     openPicture(bytes)
       .flatten()
-      .resize({ ...small, fit: 'fill' })
-      .greyscale()
+      .resize({ ...small, fit: 'fill', fastShrinkOnLoad: false })
+      .toColourspace('srgb')
       .raw()
       .toBuffer(),
   );
-  return { size: { width, height }, print: fingerprintOf({ ...small, pixels }) };
+  const fine = greyOf(rgb, small);
+  return { size: { width, height }, fine, print: fingerprintOf(fine) };
 }
 
 /** Gives a failure of `read` a message that names the picture. */

@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
 import type { RunReport } from '../../stream/report.ts';
 import { analyze } from '../analyze.ts';
+import { createEyes, type Eyes } from '../eyes/eyes.ts';
 import { findTask, loadGraph } from '../files/graph-file.ts';
 import { loadRunFolder, type RecordedRun } from '../files/run-folder.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { graphName, type StoredAssignment } from '../graphs/library.ts';
-import { checkTaskFlags, type TaskFlags, withOptions } from './options.ts';
+import { checkTaskFlags, type Flags, type TaskFlags, withOptions } from './options.ts';
 import { printJson, speaker, stepLine, summaryLines, warn } from './terminal.ts';
 
-interface AnalyzeFlags extends TaskFlags {
-  config?: string;
+interface AnalyzeFlags extends Flags, TaskFlags {
   json?: boolean;
 }
 
@@ -18,17 +18,18 @@ export function addAnalyze(program: Command): void {
     .command('analyze')
     .description('label recorded runs and find their loops')
     .argument('<run-folder...>', 'a folder with run.json and its pictures');
-  withOptions(command, 'graph', 'task', 'config', 'json').action(
+  withOptions(command, 'graph', 'task', 'data', 'config', 'json').action(
     async (folders: string[], flags: AnalyzeFlags) => {
       checkTaskFlags(flags);
-      const settings = await loadSettings({ config: flags.config }, process.env);
+      const settings = await loadSettings(flags, process.env);
+      const eyes = createEyes(settings.data);
       const runs: RecordedRun[] = [];
       for (const folder of folders) runs.push(await loadRunFolder(folder));
-      const assignment = flags.graph ? await loadAssignment(flags.graph, flags.task) : null;
+      const assignment = flags.graph ? await loadAssignment(flags.graph, flags.task, eyes) : null;
 
       const reports: RunReport[] = [];
       for (const run of runs) {
-        const report = await analyze(run, assignment, settings);
+        const report = await analyze(run, assignment, settings, eyes);
         reports.push(report);
         if (flags.json) warnOfPictures(report);
         else speaker(false)(...report.steps.map(stepLine), ...summaryLines(report));
@@ -38,10 +39,14 @@ export function addAnalyze(program: Command): void {
   );
 }
 
-async function loadAssignment(file: string, taskId: string | undefined): Promise<StoredAssignment> {
-  const { graph, states } = await loadGraph(file);
+async function loadAssignment(
+  file: string,
+  taskId: string | undefined,
+  eyes: Eyes,
+): Promise<StoredAssignment> {
+  const { graph, files } = await loadGraph(file, eyes);
   const task = findTask(graph, taskId, file);
-  return { graph, states, task, ref: { graph: graphName(file), id: task.id, instruction: task.instruction } };
+  return { graph, files, task, ref: { graph: graphName(file), id: task.id, instruction: task.instruction } };
 }
 
 function warnOfPictures({ id, steps }: RunReport): void {

@@ -1,9 +1,23 @@
 import type { Command } from 'commander';
-import { locate } from '../../stream/screens/matcher.ts';
-import { decodePicture, readPictureFile } from '../capture/decode.ts';
+import type { Match, Quality } from '../../stream/screens/sight.ts';
+import { createEyes } from '../eyes/eyes.ts';
 import { loadGraph } from '../files/graph-file.ts';
-import { withOptions } from './options.ts';
+import { loadSettings } from '../files/settings-file.ts';
+import { readControls } from '../files/ui-dump-file.ts';
+import { Problem } from '../problem.ts';
+import { type Flags, withOptions } from './options.ts';
 import { printJson, speaker } from './terminal.ts';
+
+interface LocateFlags extends Flags {
+  activity?: string;
+  uiDump?: string;
+  json?: boolean;
+}
+
+interface Located extends Partial<Match> {
+  image: string;
+  quality: Quality;
+}
 
 export function addGraph(program: Command): void {
   const command = program
@@ -12,15 +26,31 @@ export function addGraph(program: Command): void {
     .command('locate')
     .description('say which state of a graph each screenshot shows')
     .argument('<graph>', 'a graph file')
-    .argument('<image...>', 'PNG, JPEG or WebP screenshots');
-  withOptions(command, 'json').action(async (file: string, images: string[], flags: { json?: boolean }) => {
-    const { states } = await loadGraph(file);
-    const found: { image: string; state: string | null }[] = [];
-    for (const image of images) {
-      const { print } = await decodePicture(await readPictureFile(image), image);
-      found.push({ image, state: print.quality === 'readable' ? locate(print, states).state : null });
-    }
-    if (flags.json) printJson(found);
-    else speaker(false)(...found.map(({ image, state }) => `${image}: ${state ?? '(no state)'}`));
-  });
+    .argument('<image...>', 'PNG, JPEG or WebP screenshots')
+    .option('--activity <package/class>', 'the focused activity, for a single screenshot')
+    .option('--ui-dump <file>', 'what "uiautomator dump" wrote, for a single screenshot');
+  withOptions(command, 'data', 'config', 'json').action(
+    async (file: string, images: string[], flags: LocateFlags) => {
+      const { activity, uiDump } = flags;
+      if ((activity || uiDump) && images.length > 1)
+        throw new Problem('usage', '--activity and --ui-dump describe one screenshot', 'Give only that one');
+      const hints = { activity, controls: uiDump ? await readControls(uiDump) : undefined };
+
+      const eyes = createEyes((await loadSettings(flags, process.env)).data);
+      await eyes.startWatch(file, (await loadGraph(file, eyes)).files);
+      const found: Located[] = [];
+      for (const image of images) {
+        const { match, quality } = await eyes.look(file, image, hints);
+        found.push({ image, state: null, ...match, quality });
+      }
+      if (flags.json) printJson(found);
+      else speaker(false)(...found.map((located) => `${located.image}: ${describe(located)}`));
+    },
+  );
+}
+
+function describe({ state, confidence = 0, nearest, quality }: Located): string {
+  if (quality !== 'readable') return `no state (${quality})`;
+  if (state) return `${state} (${Math.round(confidence * 100)}% sure)`;
+  return nearest ? `no state (the nearest is ${nearest.state})` : 'no state';
 }

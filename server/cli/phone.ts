@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { formatAddress } from '../../config/settings.ts';
+import { createEyes } from '../eyes/eyes.ts';
 import { loadGraph } from '../files/graph-file.ts';
 import { loadRunFolder } from '../files/run-folder.ts';
 import { listen } from '../listen.ts';
@@ -52,5 +53,5 @@ async function playerOf(source: string): Promise<Player> {
   const graphInside = path.join(source, 'graph.json');
   const isRun = path.basename(source) === 'run.json' || existsSync(path.join(source, 'run.json'));
   if (isRun) return playRun(await loadRunFolder(source));
-  return playGraph((await loadGraph(existsSync(graphInside) ? graphInside : source)).graph);
+  return playGraph((await loadGraph(existsSync(graphInside) ? graphInside : source, createEyes(null))).graph);
 }

@@ -6,6 +6,7 @@ import { type CallingCard, linkOf } from '../api/calling-card.ts';
 import { answer, type Client, createClient } from '../api/client.ts';
 import { readPictureFile } from '../capture/decode.ts';
 import { LATE, within } from '../deadline.ts';
+import { createEyes } from '../eyes/eyes.ts';
 import { findTask, loadGraph, renamePictures } from '../files/graph-file.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { graphName } from '../graphs/library.ts';
@@ -63,7 +64,7 @@ async function runAgent(
     serial: flags.serial ?? (process.env.ANDROID_SERIAL || undefined),
     instruction: flags.instruction,
     agent: flags.agent ?? nameOf(words),
-    graph: flags.graph && (await sendGraph(api, flags.graph, flags.task)),
+    graph: flags.graph && (await sendGraph(api, flags.graph, flags.task, settings.data)),
     task: flags.task,
     // Unless this command asks for something, the running monitor's own setting holds.
     onLoop: flags.onLoop || settings.onLoop !== 'alarm' ? settings.onLoop : undefined,
@@ -116,9 +117,9 @@ async function accompany(agent: AgentProcess, commentary: Commentary): Promise<n
 }
 
 /** Returns the graph's key. What is not a file is taken for the name of a graph that the monitor has. */
-async function sendGraph(api: Client, file: string, task: string | undefined): Promise<string> {
+async function sendGraph(api: Client, file: string, task: string | undefined, data: string): Promise<string> {
   if (!existsSync(file) && !/[\\/]|\.json$/i.test(file)) return file;
-  const { graph: local } = await loadGraph(file);
+  const { graph: local } = await loadGraph(file, createEyes(data));
   findTask(local, task, file);
   const graph = await renamePictures(local, async (picture) => {
     const body = new Uint8Array(await readPictureFile(picture));

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { formatAddress, type Settings } from '../../config/settings.ts';
 import { createClient } from '../api/client.ts';
+import { createEyes } from '../eyes/eyes.ts';
 import { loadGraph } from '../files/graph-file.ts';
 import { listen } from '../listen.ts';
 import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
@@ -17,7 +18,10 @@ export const FREE_PHONE = 'demo-4';
 
 export async function startDemo(settings: Settings): Promise<Stepwatch> {
   const graphs = path.join(settings.data, 'graphs');
-  const { graph } = await loadGraph(await writeTeahouse(path.join(graphs, 'teahouse')));
+  const { graph } = await loadGraph(
+    await writeTeahouse(path.join(graphs, 'teahouse')),
+    createEyes(settings.data),
+  );
   const serials = [...SCRIPTS.map(({ serial }) => serial), FREE_PHONE];
   const phones = new Map(serials.map((serial) => [serial, new Android(playGraph(graph))]));
   const adb = await listen(createAdbServer(phones), { host: '127.0.0.1', port: 0 }, '--adb');

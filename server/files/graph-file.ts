@@ -1,39 +1,47 @@
+import { randomUUID } from 'node:crypto';
 import { type Graph, graphSchema, type Task } from '../../stream/graph/schema.ts';
-import type { Fingerprint } from '../../stream/screens/fingerprint.ts';
-import type { KnownState } from '../../stream/screens/matcher.ts';
-import { decodePicture, readPictureFile } from '../capture/decode.ts';
+import type { Eyes, StateFiles } from '../eyes/eyes.ts';
 import { messageOf, Problem } from '../problem.ts';
-import { type Fault, problemOf } from './faults.ts';
+import { type Fault, type Path, problemOf } from './faults.ts';
 import { readJsonFile } from './json-file.ts';
 import { beside } from './read.ts';
+import { readControls } from './ui-dump-file.ts';
 
-/** A checked graph whose `screenshots` are paths that can be opened. */
+/** A checked graph. Its `screenshots` are paths that can be opened, and its `uiDumps` have become `controls`. */
 export interface LoadedGraph {
   graph: Graph;
-  states: KnownState[];
+  files: StateFiles;
 }
 
-export async function loadGraph(file: string): Promise<LoadedGraph> {
+export async function loadGraph(file: string, eyes: Eyes): Promise<LoadedGraph> {
   const { value: graph, placeOf } = await readJsonFile(file, graphSchema);
   const faults: Fault[] = [];
-  const states: KnownState[] = [];
+  const open = async (written: string, path: Path, use: (file: string) => Promise<void>): Promise<void> => {
+    try {
+      const inside = beside(file, written);
+      if (!inside) throw new Problem('invalid', `"${written}" leaves the graph's folder`, 'Copy it there');
+      await use(inside);
+    } catch (error) {
+      faults.push({ path, message: messageOf(error) });
+    }
+  };
 
   for (const [stateAt, state] of graph.states.entries()) {
-    const prints: Fingerprint[] = [];
     for (const [at, written] of state.screenshots.entries()) {
-      try {
-        const picture = beside(file, written);
-        if (!picture) throw new Problem('invalid', `"${written}" leaves the graph's folder`, 'Copy it there');
+      await open(written, ['states', stateAt, 'screenshots', at], async (picture) => {
         state.screenshots[at] = picture;
-        prints.push((await decodePicture(await readPictureFile(picture), picture)).print);
-      } catch (error) {
-        faults.push({ path: ['states', stateAt, 'screenshots', at], message: messageOf(error) });
-      }
+        await eyes.check(picture);
+      });
     }
-    states.push({ id: state.id, prints });
+    for (const [at, written] of (state.uiDumps ?? []).entries()) {
+      await open(written, ['states', stateAt, 'uiDumps', at], async (dump) => {
+        state.controls = [...(state.controls ?? []), await readControls(dump)];
+      });
+    }
+    delete state.uiDumps;
   }
   if (faults.length > 0) throw problemOf(faults, placeOf);
-  return { graph, states };
+  return { graph, files: { key: randomUUID(), states: graph.states } };
 }
 
 /** A graph with a single task needs no `id`. */

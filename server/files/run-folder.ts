@@ -1,9 +1,12 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { type Action, actionSchema, type Size, sizeSchema } from '../../stream/actions.ts';
+import type { Hints } from '../../stream/screens/match/hints.ts';
+import { messageOf } from '../problem.ts';
 import { type Fault, problemOf } from './faults.ts';
 import { readJsonFile } from './json-file.ts';
 import { beside } from './read.ts';
+import { readControls } from './ui-dump-file.ts';
 
 const picture = z.string().nullish();
 
@@ -18,6 +21,8 @@ const runSchema = z.object({
       thought: z.string().nullish(),
       before: picture,
       after: picture,
+      activity: z.string().nullish(),
+      uiDump: z.string().nullish(),
     }),
   ),
 });
@@ -29,6 +34,8 @@ export interface RecordedStep {
   /** Paths that can be opened. */
   before: string | null;
   after: string | null;
+  /** What the phone said about the screen before the step. */
+  hints?: Hints;
 }
 
 export interface RecordedRun {
@@ -44,7 +51,7 @@ export async function loadRunFolder(folder: string): Promise<RecordedRun> {
   const { value: run, placeOf } = await readJsonFile(file, runSchema);
 
   const faults: Fault[] = [];
-  const resolve = (at: number, side: 'before' | 'after'): string | null => {
+  const resolve = (at: number, side: 'before' | 'after' | 'uiDump'): string | null => {
     const written = run.steps[at]?.[side];
     const resolved = written ? beside(file, written) : null;
     if (written && !resolved) {
@@ -55,11 +62,15 @@ export async function loadRunFolder(folder: string): Promise<RecordedRun> {
     }
     return resolved;
   };
-  const listed = run.steps.map((step, at) => ({
-    ...step,
-    before: resolve(at, 'before'),
-    after: resolve(at, 'after'),
-  }));
+  const listed: RecordedStep[] = [];
+  for (const [at, { activity, uiDump: _written, ...step }] of run.steps.entries()) {
+    const dump = resolve(at, 'uiDump');
+    const controls = await (dump ? readControls(dump) : undefined)?.catch(
+      (error: unknown) => void faults.push({ path: ['steps', at, 'uiDump'], message: messageOf(error) }),
+    );
+    const hints = activity || controls ? { activity: activity ?? undefined, controls } : undefined;
+    listed.push({ ...step, before: resolve(at, 'before'), after: resolve(at, 'after'), hints });
+  }
   if (faults.length > 0) throw problemOf(faults, placeOf);
 
   // One screenshot usually serves as a step's `after` and the next one's `before`, and logs give either.

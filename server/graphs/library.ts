@@ -4,9 +4,9 @@ import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { TaskRef } from '../../stream/events.ts';
 import type { Graph } from '../../stream/graph/schema.ts';
-import type { KnownState } from '../../stream/screens/matcher.ts';
-import { decodePicture, readPictureFile } from '../capture/decode.ts';
-import type { Assignment } from '../capture/recognise.ts';
+import { readPictureFile } from '../capture/decode.ts';
+import type { Eyes } from '../eyes/eyes.ts';
+import type { Assignment } from '../eyes/guide.ts';
 import { findTask, loadGraph, renamePictures } from '../files/graph-file.ts';
 import { messageOf, Problem } from '../problem.ts';
 import type { StoredGraph } from '../store/graph-store.ts';
@@ -16,17 +16,16 @@ export interface StoredAssignment extends Assignment {
   ref: TaskRef;
 }
 
-const GRAPHS_IN_MEMORY = 8;
-
 export class GraphLibrary {
   readonly #store: Store;
+  readonly #eyes: Eyes;
   readonly #folder: string | undefined;
-  readonly #states = new Map<string, KnownState[]>();
   /** When each file that was read without fault had last been changed. */
   readonly #readAt = new Map<string, number>();
 
-  constructor(store: Store, folder: string | undefined) {
+  constructor(store: Store, eyes: Eyes, folder: string | undefined) {
     this.#store = store;
+    this.#eyes = eyes;
     this.#folder = folder;
   }
 
@@ -37,11 +36,11 @@ export class GraphLibrary {
       try {
         const { mtimeMs } = await stat(file);
         if (this.#readAt.get(file) === mtimeMs) continue;
-        const { graph, states } = await loadGraph(file);
+        const { graph } = await loadGraph(file, this.#eyes);
         const stored = await renamePictures(graph, async (picture) =>
           this.#store.pictures.put(await readPictureFile(picture), picture),
         );
-        this.#remember(this.#store.graphs.put(graphName(file), stored).id, states);
+        this.#store.graphs.put(graphName(file), stored);
         this.#readAt.set(file, mtimeMs);
       } catch (error) {
         faults.push(messageOf(error));
@@ -52,10 +51,20 @@ export class GraphLibrary {
 
   /** Takes a graph whose pictures are already in the store. */
   async add(name: string, graph: Graph): Promise<StoredGraph> {
-    const states = await this.#fingerprint(graph);
-    const stored = this.#store.graphs.put(name, graph);
-    this.#remember(stored.id, states);
-    return stored;
+    const { pictures, graphs } = this.#store;
+    if (graph.states.some(({ uiDumps }) => uiDumps))
+      throw new Problem(
+        'invalid',
+        '"uiDumps" names files, which cannot be sent',
+        'Give their ids as "controls"',
+      );
+    for (const picture of graph.states.flatMap(({ screenshots }) => screenshots)) {
+      if (!pictures.has(picture)) throw new Problem('not_found', `There is no picture "${picture}"`);
+      await this.#eyes.check(pictures.fileOf(picture)).catch((error: unknown) => {
+        throw new Problem('invalid', messageOf(error).replace(pictures.fileOf(picture), picture));
+      });
+    }
+    return graphs.put(name, graph);
   }
 
   get(key: string): StoredGraph {
@@ -71,26 +80,10 @@ export class GraphLibrary {
     await this.scan();
     const { id, name, graph } = this.get(key);
     const task = findTask(graph, taskId, `The graph "${name}"`);
-    const states = this.#states.get(id) ?? (await this.#fingerprint(graph));
-    this.#remember(id, states);
-    return { graph, task, states, ref: { graph: id, id: task.id, instruction: task.instruction } };
-  }
-
-  async #fingerprint(graph: Graph): Promise<KnownState[]> {
-    const states: KnownState[] = [];
-    for (const { id, screenshots } of graph.states) {
-      const decoding = screenshots.map(async (each) =>
-        decodePicture(await this.#store.pictures.read(each), each),
-      );
-      states.push({ id, prints: (await Promise.all(decoding)).map(({ print }) => print) });
-    }
-    return states;
-  }
-
-  #remember(id: string, states: KnownState[]): void {
-    this.#states.delete(id);
-    this.#states.set(id, states);
-    for (const old of [...this.#states.keys()].slice(0, -GRAPHS_IN_MEMORY)) this.#states.delete(old);
+    const { states } = await renamePictures(graph, async (picture) => this.#store.pictures.fileOf(picture));
+    const files = { key: id, states };
+    await this.#eyes.study(files);
+    return { graph, task, files, ref: { graph: id, id: task.id, instruction: task.instruction } };
   }
 
   /** `NAME.json` and `NAME/graph.json`. */

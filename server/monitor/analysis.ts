@@ -5,7 +5,7 @@ import { watchRun } from '../../stream/pipeline.ts';
 import { relabelling } from '../../stream/replay.ts';
 import type { RunReport } from '../../stream/report.ts';
 import type { Guide, Signal } from '../../stream/signals.ts';
-import { createGuide } from '../capture/recognise.ts';
+import { type OpenGuide, openGuide } from '../eyes/guide.ts';
 import type { StoredAssignment } from '../graphs/library.ts';
 import { messageOf } from '../problem.ts';
 import type { Context } from './context.ts';
@@ -16,6 +16,7 @@ export class Analysis {
   /** Nothing is dropped from this queue. Its entries are small: pictures are on disk by the time they wait here. */
   readonly #input$ = new Subject<Promise<Signal[]>>();
   readonly #done: Promise<unknown>;
+  #open: OpenGuide | null = null;
 
   /** `accept` hears of each finding before the next is made, and says whether to record it. */
   constructor(context: Context, report: RunReport, accept: (event: Event) => boolean) {
@@ -62,10 +63,15 @@ export class Analysis {
   async close(): Promise<void> {
     this.#input$.complete();
     await this.#done;
+    await this.#open?.close();
   }
 
+  /** It takes the place of the one before, which has nothing left to look at. */
   #guide(assignment: StoredAssignment | null): Guide {
-    return createGuide((picture) => this.#context.store.pictures.read(picture), assignment);
+    const { eyes, store } = this.#context;
+    void this.#open?.close();
+    this.#open = openGuide(eyes, assignment, (picture) => store.pictures.fileOf(picture));
+    return this.#open;
   }
 }
 

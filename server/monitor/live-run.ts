@@ -40,6 +40,7 @@ export interface RunHost {
   readonly gate: Gate;
   readonly remote: Remote;
   readonly online: boolean;
+  focus(): Promise<string | null>;
   onFinding(run: LiveRun, event: Event): void;
 }
 
@@ -49,6 +50,8 @@ const TICK_MS = 250;
 /** The silence that ends a step. An agent whose screenshots we see gets time to take the next one itself. */
 const QUIET_MS = { blind: 1500, sighted: 5000 };
 const OWN_FRAME_MS = 3000;
+/** A screenshot waits no longer for the name of its activity. */
+const FOCUS_MS = 600;
 
 export class LiveRun {
   readonly report: RunReport;
@@ -61,6 +64,7 @@ export class LiveRun {
   /** What the newest step still waits for. */
   #awaits: 'picture' | 'silence' | null = null;
   #sighted = false;
+  #actionCount = 0;
   #lag = { ms: 0, pendingSince: null as number | null };
   #finished: Promise<void> | null = null;
 
@@ -112,6 +116,7 @@ export class LiveRun {
 
   /** Without gestures, it is an action that could not be read. */
   act(gestures: Gesture[]): void {
+    this.#actionCount += 1;
     if (gestures.length > 0) this.#awaits = 'picture';
     this.tell({ type: 'command', gestures });
   }
@@ -186,14 +191,21 @@ export class LiveRun {
 
   #show(type: 'observation' | 'quiet', arriving: Promise<Shot>): void {
     const at = Date.now();
-    const inTurn = Promise.all([arriving, this.analysis.caughtUp()]);
+    const inTurn = Promise.all([arriving, this.#activity(), this.analysis.caughtUp()]);
     this.analysis.feed(
-      inTurn.then(([shot]) => {
+      inTurn.then(([shot, activity]) => {
         const { picture } = shot;
         if (picture && picture !== this.report.picture) this.record({ type: 'screen', picture });
-        return [{ type, shot, at }];
+        return [{ type, shot: activity ? { ...shot, hints: { activity } } : shot, at }];
       }),
     );
+  }
+
+  /** Null if the agent has acted since it was asked for, because it may then be that of the next screen. */
+  async #activity(): Promise<string | null> {
+    const actionCount = this.#actionCount;
+    const activity = await within(FOCUS_MS, this.#host.focus());
+    return activity === LATE || actionCount !== this.#actionCount ? null : activity;
   }
 
   #measureDisplay(): void {

@@ -1,8 +1,11 @@
 /** The monitor without its HTTP side: the store, the phones, the graphs and the proxy. */
 import type { Logger } from 'pino';
 import { type Address, formatAddress, parseAddress, type Settings } from '../../config/settings.ts';
+import type { Event } from '../../stream/events.ts';
+import type { Loop } from '../../stream/loops/watch.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { createProxy } from '../adb/proxy.ts';
+import { EyesThread } from '../eyes/thread.ts';
 import { GraphLibrary } from '../graphs/library.ts';
 import { isLoopback, type Listening, listen, reachableAt } from '../listen.ts';
 import { Problem } from '../problem.ts';
@@ -35,14 +38,19 @@ export class Monitor {
   private constructor(context: Context, bench: Bench, proxy: Listening) {
     this.store = context.store;
     this.bench = bench;
-    this.graphs = new GraphLibrary(context.store, context.settings.graphs);
+    this.graphs = new GraphLibrary(context.store, context.eyes, context.settings.graphs);
     this.#context = context;
     this.#proxy = proxy;
   }
 
   static async start(settings: Settings, log: Logger): Promise<Monitor> {
     const adb = adbAddress(settings);
-    const context = { settings, log, store: openStore(settings.data, log) };
+    const context = {
+      settings,
+      log,
+      store: openStore(settings.data, log),
+      eyes: new EyesThread(settings.data, log),
+    };
     let monitor: Monitor | undefined;
     try {
       const bench = new Bench(context, adb);
@@ -111,9 +119,26 @@ export class Monitor {
       this.store.runs.record(report, { type: 'alarm_acknowledged', id: alarmId }, Date.now());
   }
 
+  /** An operator's word that the loop over this step is none, or that it is one after all. */
+  reviewLoop(id: string, step: number, dismissed: boolean): void {
+    const report = this.report(id);
+    const covers = ({ from, to }: Loop): boolean => from <= step && step <= to;
+    const loop = [...report.loops, ...report.dismissedLoops].find(covers);
+    if (!loop) throw new Problem('not_found', `Step ${step} of run ${id} is in no loop`);
+    if (report.dismissedLoops.includes(loop) === dismissed) return;
+
+    const record = (event: Event): void => this.store.runs.record(report, event, Date.now());
+    record({ type: 'loop_reviewed', from: loop.from, to: loop.to, dismissed });
+    for (const { id, kind, step, clearedAt } of dismissed ? report.alarms : []) {
+      const isOfLoop = kind === 'loop' && step !== null && step >= loop.from && step <= loop.to;
+      if (isOfLoop && clearedAt === null) record({ type: 'alarm_cleared', id });
+    }
+  }
+
   async close(): Promise<void> {
     await this.#proxy.close();
     await Promise.all([this.bench.close(), this.#relabelling]);
+    await this.#context.eyes.close();
     this.store.close();
   }
 }

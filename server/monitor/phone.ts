@@ -5,6 +5,7 @@ import { explainState } from '../../stream/wording.ts';
 import { type Caller, Gate, type Passage } from '../adb/gate.ts';
 import type { Checkpoint } from '../adb/relay.ts';
 import type { Remote } from '../adb/remote.ts';
+import type { AgentDumps } from '../capture/agent-dumps.ts';
 import type { AgentScreenshots } from '../capture/agent-screenshots.ts';
 import { Problem } from '../problem.ts';
 import type { PhoneMemory } from '../store/phone-store.ts';
@@ -55,6 +56,10 @@ export class Phone implements Checkpoint, RunsHost {
 
   get screenshots(): AgentScreenshots {
     return this.runs.screenshots;
+  }
+
+  get dumps(): AgentDumps {
+    return this.runs.dumps;
   }
 
   get online(): boolean {
@@ -148,6 +153,10 @@ export class Phone implements Checkpoint, RunsHost {
     }
   }
 
+  focus(): Promise<string | null> {
+    return this.#traces.sampleFocus();
+  }
+
   onRunStarted(run: LiveRun): void {
     this.#run = run.report.id;
     this.#publish();
@@ -157,7 +166,6 @@ export class Phone implements Checkpoint, RunsHost {
 
   onFinding(run: LiveRun, event: Event): void {
     if (run !== this.runs.current || this.gate.state === 'stopped') return;
-    if (event.type === 'step') void this.#traces.sampleFocus();
     if (event.type !== 'alarm' || event.alarm.kind !== 'loop') return;
     if (run.onLoop === 'pause') this.pause('loop');
     if (run.onLoop === 'stop') void this.stop('loop');

@@ -2,6 +2,7 @@
 import type { Service } from '../../stream/decode/service.ts';
 import type { CommandEvent } from '../../stream/events.ts';
 import type { Fate } from '../adb/gate.ts';
+import { AgentDumps } from '../capture/agent-dumps.ts';
 import { AgentScreenshots, type Capture } from '../capture/agent-screenshots.ts';
 import { within } from '../deadline.ts';
 import { Problem } from '../problem.ts';
@@ -20,6 +21,7 @@ const MAX_COMMAND_CHARS = 2000;
 
 export class RunsOfPhone {
   readonly screenshots = new AgentScreenshots((capture) => this.#observe(capture));
+  readonly dumps = new AgentDumps((controls) => this.#current?.tell({ type: 'controls', controls }));
   readonly #context: Context;
   readonly #host: RunsHost;
   #current: LiveRun | null = null;
@@ -83,7 +85,10 @@ export class RunsOfPhone {
 
   noteCommand({ command, access, gestures, keyboard }: Service, fate: Fate): void {
     const acts = fate === 'passed' && access === 'action';
-    if (acts) this.screenshots.stopWaiting();
+    if (acts) {
+      this.screenshots.stopWaiting();
+      this.dumps.noteAction();
+    }
     if (acts && gestures.length > 0 && !this.#current) this.#start({ begunBy: 'action' });
     this.#current?.touch();
     if (acts) this.#current?.act(gestures);

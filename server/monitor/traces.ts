@@ -18,7 +18,7 @@ export class Traces {
   readonly #remote: Remote;
   readonly #onChange: () => void;
   #left: Left;
-  #samplingFocus: Promise<void> | null = null;
+  #samplingFocus: Promise<string | null> | null = null;
 
   constructor(remote: Remote, left: Left, onChange: () => void) {
     this.#remote = remote;
@@ -35,16 +35,17 @@ export class Traces {
     if (keyboard) this.#change({ keyboardSwitched: true });
   }
 
-  /** Finds the apps that were opened by a tap. A phone that does not answer is asked again after the next step. */
-  sampleFocus(): Promise<void> {
-    this.#samplingFocus ??= this.#remote
-      .focusedApp()
-      .catch(() => null)
-      .then((app) => {
-        this.#samplingFocus = null;
-        if (app) this.#noteApp(app);
-      });
-    return this.#samplingFocus;
+  /**
+   * Gives the focused activity, and so finds the apps that were opened by a tap. A phone that has not answered the
+   * last time of asking is not asked again.
+   */
+  async sampleFocus(): Promise<string | null> {
+    if (this.#samplingFocus) return this.#samplingFocus.then(() => null);
+    this.#samplingFocus = this.#remote.focusedActivity().catch(() => null);
+    const activity = await this.#samplingFocus;
+    this.#samplingFocus = null;
+    if (activity) this.#noteApp(activity.replace(/\/.*/, ''));
+    return activity;
   }
 
   /** Learns the user's keyboard, as long as no agent has switched it. */

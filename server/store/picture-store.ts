@@ -1,8 +1,9 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { webcrypto } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { inspectPicture } from '../capture/decode.ts';
+import { writeWhole } from '../files/write.ts';
 import { Problem } from '../problem.ts';
 
 const PICTURE_ID = /^[\da-f]{32}\.(png|jpeg|webp)$/;
@@ -18,31 +19,23 @@ export class PictureStore {
   /** Returns the picture's id. `name` is for the message if it is no picture. */
   async put(bytes: Buffer, name: string): Promise<string> {
     const { format } = await inspectPicture(bytes, name);
-    const id = `${createHash('sha256').update(bytes).digest('hex').slice(0, 32)}.${format}`;
-    if (this.has(id)) return id;
-
-    const file = this.#fileOf(id);
-    const partial = `${file}.${randomUUID()}.partial`;
-    await mkdir(path.dirname(file), { recursive: true });
-    try {
-      await writeFile(partial, bytes);
-      await rename(partial, file);
-    } finally {
-      await rm(partial, { force: true });
-    }
+    // Unlike createHash, this works on another thread.
+    const hash = Buffer.from(await webcrypto.subtle.digest('SHA-256', bytes));
+    const id = `${hash.toString('hex', 0, 16)}.${format}`;
+    if (!this.has(id)) await writeWhole(this.fileOf(id), bytes);
     return id;
   }
 
   has(id: string): boolean {
-    return PICTURE_ID.test(id) && existsSync(this.#fileOf(id));
+    return PICTURE_ID.test(id) && existsSync(this.fileOf(id));
   }
 
   async read(id: string): Promise<Buffer> {
     if (!this.has(id)) throw new Problem('not_found', `There is no picture "${id}"`);
-    return readFile(this.#fileOf(id));
+    return readFile(this.fileOf(id));
   }
 
-  #fileOf(id: string): string {
+  fileOf(id: string): string {
     return path.join(this.#folder, id.slice(0, 2), id);
   }
 }

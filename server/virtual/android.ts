@@ -1,5 +1,5 @@
 /** As much of Android as an agent touches: a screen, a few files, a keyboard and the app in front. */
-import type { Action, Size } from '../../stream/actions.ts';
+import type { Size } from '../../stream/actions.ts';
 import { type Gesture, toActions } from '../../stream/decode/gestures.ts';
 import { inspectPicture, openPicture, readPictureFile } from '../capture/decode.ts';
 import type { Player } from './player.ts';
@@ -19,9 +19,11 @@ export class Android {
   readonly #player: Player;
   readonly #app: string;
   readonly #screens = new Map<string, Buffer>();
-  /** They take effect at the next screenshot, so an action of several commands moves the screen once. */
+  /** They take effect at the next screenshot or dump, so an action of several commands moves the screen once. */
   #gestures: Gesture[] = [];
   #hasStoppedApp = false;
+  /** A UI dump has moved the screen on, so the screenshot that follows is no wait. */
+  #isUnseen = false;
 
   constructor(player: Player) {
     this.#player = player;
@@ -50,14 +52,32 @@ export class Android {
 
   /** A PNG of the screen's full size. */
   async screenshot(): Promise<Buffer> {
-    const actions: Action[] = toActions(this.#gestures.splice(0));
     this.#hasStoppedApp = false;
-    this.#player.advance(actions);
+    if (this.#gestures.length > 0 || !this.#isUnseen) this.#advance();
+    this.#isUnseen = false;
     const { picture, size } = this.#player;
     if (!picture) throw new Error('there is no picture');
     const png = this.#screens.get(picture) ?? (await render(picture, size));
     keep(this.#screens, picture, png, KEPT.screens);
     return png;
+  }
+
+  /** As `package/class`. It is that of the last screenshot until the next one. */
+  get activity(): string {
+    const own = this.focus === this.#app ? this.#player.hints.activity : undefined;
+    return own ?? `${this.focus}/${this.focus}.MainActivity`;
+  }
+
+  /** What `uiautomator dump` writes. */
+  uiDump(): string {
+    if (this.#gestures.length > 0) {
+      this.#advance();
+      this.#isUnseen = true;
+    }
+    const nodes = (this.#player.hints.controls ?? []).map(
+      (id) => `<node resource-id="${this.#app}:id/${id}" />`,
+    );
+    return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="0">${nodes.join('')}</hierarchy>`;
   }
 
   async size(): Promise<Size> {
@@ -67,6 +87,10 @@ export class Android {
 
   writeFile(path: string, bytes: Buffer): void {
     keep(this.files, path, bytes, KEPT.files);
+  }
+
+  #advance(): void {
+    this.#player.advance(toActions(this.#gestures.splice(0)));
   }
 }
 

@@ -2,6 +2,7 @@
 import type { Action, Size } from '../../stream/actions.ts';
 import { fitsEdge } from '../../stream/graph/edge-fit.ts';
 import type { Edge, Graph } from '../../stream/graph/schema.ts';
+import type { Hints } from '../../stream/screens/match/hints.ts';
 import type { RecordedRun } from '../files/run-folder.ts';
 
 export interface Player {
@@ -10,6 +11,8 @@ export interface Player {
   readonly app: string | null;
   /** The file on the screen. */
   readonly picture: string | null;
+  /** What its source knows about that screen. */
+  readonly hints: Hints;
   /** A screenshot is being taken. These are the actions since the one before. */
   advance(actions: Action[]): void;
   rewind(): void;
@@ -35,6 +38,10 @@ export function playGraph(graph: Graph): Player {
     get picture() {
       return graph.states.find(({ id }) => id === state)?.screenshots[0] ?? null;
     },
+    get hints() {
+      const { activities, controls } = graph.states.find(({ id }) => id === state) ?? {};
+      return { activity: activities?.[0], controls: controls?.[0] };
+    },
     advance(actions) {
       for (const action of actions.length > 0 ? actions : [{ type: 'wait' } as const]) follow(action);
     },
@@ -55,6 +62,9 @@ export function playRun({ screen, steps }: RecordedRun): Player {
     get picture() {
       return steps.slice(0, done).findLast(({ after }) => after)?.after ?? steps[0]?.before ?? null;
     },
+    get hints() {
+      return steps[done]?.hints ?? {};
+    },
     advance(actions) {
       if (actions.length > 0) while (isWaitNext()) done += 1;
       if (actions.length > 0 || (looked && isWaitNext())) done += 1;
@@ -69,5 +79,5 @@ export function playRun({ screen, steps }: RecordedRun): Player {
 
 /** An edge that names its control wins over one that takes any tap. */
 function detailOf({ action }: Edge): number {
-  return Object.keys(action).length;
+  return Object.values(action).filter((value) => value !== undefined).length;
 }

@@ -38,11 +38,20 @@ const screencap: Program = async (android, call) => {
   return '';
 };
 
+const uiautomator: Program = (android, { args }) => {
+  const file = args.find((arg) => arg.startsWith('/')) ?? '/sdcard/window_dump.xml';
+  // The misspelling is Android's.
+  const report = `UI hierchary dumped to: ${file}\n`;
+  if (file === '/dev/tty') return android.uiDump() + report;
+  android.writeFile(file, Buffer.from(android.uiDump()));
+  return report;
+};
+
 const PROGRAMS = new Map<string, Program>([
   ['am', (_, { args }) => (args[0] === 'broadcast' ? 'Broadcast completed: result=0\n' : '')],
   ['cat', (android, { args }, stdin) => (args[0] ? fileAt(android, args[0]) : stdin)],
   ['content', silent],
-  ['dumpsys', ({ focus }) => `  mCurrentFocus=Window{1a2b3c u0 ${focus}/${focus}.MainActivity}\n`],
+  ['dumpsys', ({ activity }) => `  mCurrentFocus=Window{1a2b3c u0 ${activity}}\n`],
   ['echo', (_, { args }) => `${args.join(' ')}\n`],
   ['getprop', (_, { args }) => (args[0] ? `${PROPERTIES[args[0]] ?? ''}\n` : allProperties())],
   ['grep', (_, { args }, stdin) => linesWith(args.at(-1) ?? '', stdin)],
@@ -59,6 +68,7 @@ const PROGRAMS = new Map<string, Program>([
   ],
   ['sleep', (_, { args }) => sleep(Number(args[0]) * 1000 || 0, '', { ref: false })],
   ['true', silent],
+  ['uiautomator', uiautomator],
   ['wm', (android, { args }) => (args[0] === 'size' ? sizeOf(android) : 'Physical density: 420\n')],
   ['yadb', (android, call, stdin) => (screenshotOf(call) ? screencap(android, call, stdin) : '')],
 ]);

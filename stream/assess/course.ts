@@ -2,10 +2,11 @@
 import type { Size } from '../actions.ts';
 import type { StepEvent, StepRecord } from '../events.ts';
 import { isInside, isNearer, type TaskMap } from '../graph/task.ts';
+import type { LoopStep } from '../loops/trail.ts';
+import { emptyLoopWatch, type Loop, type LoopWatch, watchLoops } from '../loops/watch.ts';
 import { type Sight, stateOf } from '../screens/sight.ts';
 import type { SeenStep } from '../steps/recognise.ts';
 import { LABEL_OF, labelStep, type Progress, type Transition, type Verdict } from './labels.ts';
-import { emptyLoopWatch, type Loop, type LoopWatch, watchLoops } from './loops.ts';
 import { emptyTally, type Tally } from './metrics.ts';
 
 export interface Course {
@@ -57,7 +58,7 @@ export function advance(course: Course, step: SeenStep, outcome: Sight): [Course
   const lastReadable = observed ? outcome : origin;
   const wasAtGoal = course.reachedGoal || isAtGoal({ task, lastReadable: origin });
   const arrives = !wasAtGoal && isAtGoal({ task, lastReadable });
-  const loops = watchLoops(course.loops, { ...step, arrives });
+  const loops = watchLoops(course.loops, { ...step, course: arrives ? 'arrives' : courseOf(verdict) });
 
   const next: Course = {
     task,
@@ -95,6 +96,11 @@ export function advance(course: Course, step: SeenStep, outcome: Sight): [Course
   return [next, { type: 'step', step: record, loop: loops.current, tally: next.tally }];
 }
 
+function courseOf({ reason, completes }: Verdict): LoopStep['course'] {
+  if (completes !== undefined) return 'advances';
+  return reason === 'off_path' ? 'strays' : null;
+}
+
 function recovers({ action, from, to }: Transition, task: TaskMap | null): boolean {
   if (!task || action.type === 'complete' || !isInside(task, to)) return false;
   return !isInside(task, from) || isNearer(task, from, to);
@@ -128,6 +134,7 @@ function factsOf({ before, after, display, ...facts }: SeenStep): Facts {
     ...facts,
     before: before.picture,
     after: after.picture,
+    ...((before.hints ?? after.hints) && { hints: { before: before.hints, after: after.hints } }),
     size: touchArea(display, before.size ?? after.size),
   };
 }

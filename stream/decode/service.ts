@@ -17,7 +17,9 @@ export interface Service {
   gestures: Gesture[];
   /** It takes a screenshot: into this file, or onto its output if `file` is null. */
   screenshot: { file: string | null } | null;
-  /** The file that it prints, which may be an earlier screenshot. */
+  /** It writes the screen's UI tree, to a file or onto its output. */
+  dumpsUi: boolean;
+  /** The file that it prints, which may be an earlier screenshot or dump. */
   prints: string | null;
   /** The keyboard that it switches to. */
   keyboard: string | null;
@@ -48,6 +50,7 @@ export function decodeService(request: string, isCapture: (path: string) => bool
     access: accessOf(invocations, isCapture),
     gestures: calls.flatMap(gesturesOf),
     screenshot: calls.map(screenshotOf).findLast(Boolean) ?? null,
+    dumpsUi: calls.some(isUiDump),
     prints: calls.findLast(({ program, piped }) => program === 'cat' && !piped)?.args[0] ?? null,
     keyboard: calls.map(keyboardSetBy).findLast(Boolean) ?? null,
   };
@@ -55,7 +58,7 @@ export function decodeService(request: string, isCapture: (path: string) => bool
 
 /** A request that says nothing about steps. */
 export function plainService(command: string, access: Access): Service {
-  const nothing = { gestures: [], screenshot: null, prints: null, keyboard: null };
+  const nothing = { gestures: [], screenshot: null, dumpsUi: false, prints: null, keyboard: null };
   return { command, framing: 'raw', oneShot: false, access, ...nothing };
 }
 
@@ -70,6 +73,10 @@ export function screenshotOf({ program, args, writes, piped }: Invocation): Serv
   if (program !== 'screencap' || piped || args.includes('-h')) return null;
   const file = args.find((arg, at) => !arg.startsWith('-') && args[at - 1] !== '-d');
   return { file: file ?? writes[0] ?? null };
+}
+
+function isUiDump({ program, args: [verb] }: Invocation): boolean {
+  return (program === 'uiautomator' && verb === 'dump') || (program === 'yadb' && verb === '-layout');
 }
 
 function commandLineOf(request: string): Pick<Service, 'command' | 'framing'> | null {

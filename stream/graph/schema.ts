@@ -6,29 +6,44 @@ import { distancesToGoal } from './task.ts';
 const id = z.string().min(1);
 const bounds = z.tuple([z.number(), z.number(), z.number(), z.number()]);
 
+/** Many programs write null for a field that they have no value for. */
+const optional = <T extends z.ZodType>(schema: T) =>
+  z.preprocess((value) => value ?? undefined, schema.optional());
+/** One entry may stand without its brackets. */
+const texts = z.preprocess(
+  (value) => (typeof value === 'string' ? [value] : value),
+  z.array(z.string().min(1)),
+);
+
 const stateSchema = z.looseObject({
   id,
-  name: z.string().optional(),
+  name: optional(z.string()),
   screenshots: z.array(z.string().min(1)).min(1, 'a state needs at least one screenshot'),
+  /** The activities that show it, as `package/class`. */
+  activities: optional(texts),
+  /** Files that `uiautomator dump` wrote in this state. */
+  uiDumps: optional(texts),
+  /** The resource ids in each such dump. */
+  controls: optional(z.array(z.array(z.string()))),
 });
 
 const edgeSchema = z.looseObject({
   id,
   from: id,
   to: id,
-  strict: z.boolean().optional(),
+  strict: optional(z.boolean()),
   action: z.looseObject({
     type: z.enum(actionTypes),
     /** Left, top, right and bottom of the control, in device pixels. */
-    bounds: bounds.optional(),
-    x: z.number().optional(),
-    y: z.number().optional(),
-    x2: z.number().optional(),
-    y2: z.number().optional(),
-    text: z.string().optional(),
-    key: z.string().optional(),
-    package: z.string().optional(),
-    url: z.string().optional(),
+    bounds: optional(bounds),
+    x: optional(z.number()),
+    y: optional(z.number()),
+    x2: optional(z.number()),
+    y2: optional(z.number()),
+    text: optional(z.string()),
+    key: optional(z.string()),
+    package: optional(z.string()),
+    url: optional(z.string()),
   }),
 });
 
@@ -43,8 +58,8 @@ const taskSchema = z.looseObject({
 
 const shape = z.looseObject({
   version: z.literal(1, 'this Stepwatch reads version 1; write "version": 1'),
-  app: z.string().optional(),
-  screen: sizeSchema.optional(),
+  app: optional(z.string()),
+  screen: optional(sizeSchema),
   states: z.array(stateSchema).min(1, 'a graph needs at least one state'),
   edges: z.array(edgeSchema).default([]),
   tasks: z.array(taskSchema).default([]),

@@ -1,5 +1,6 @@
 import type { Size } from '../actions.ts';
 import type { Shot } from '../signals.ts';
+import type { Hints } from './match/hints.ts';
 
 /** Only a `readable` screen can be a state. `missing` covers broken pictures too. */
 export type Quality = 'readable' | 'loading' | 'blank' | 'protected' | 'missing';
@@ -7,37 +8,74 @@ export type Quality = 'readable' | 'loading' | 'blank' | 'protected' | 'missing'
 /** The answer to "which state is this?" */
 export interface Match {
   state: string | null;
+  /** From 0 to 1: the chance that `state` is right, also where it is null. */
+  confidence: number;
   /** The most similar state, also where it was too far off to be named. */
   nearest: Candidate | null;
+  runnerUp: Candidate | null;
 }
 
 export interface Candidate {
   state: string;
+  /** From 0 to 1, whatever other states there are. */
   similarity: number;
+  /** The position of its most similar picture among its `screenshots`. */
+  screenshot: number;
+  obstacle: Obstacle | null;
+  /** Where the two differ, leaving out what also differs between the state's own pictures. */
+  regions: Region[];
+}
+
+/** What speaks decisively against a state: only one of the two has a keyboard or a dialog, or they show other tabs or activities. */
+export type Obstacle = 'keyboard' | 'dialog' | 'tab' | 'activity';
+
+/** Left, top, right and bottom, as shares of the screen. */
+export type Region = [number, number, number, number];
+
+/** How a view differs from an earlier one that it resembles. */
+export type Echo =
+  /** It has one more of something that was there. */
+  | 'doubled'
+  /** It has more, and has lost nothing. */
+  | 'grown'
+  /** One small thing has come up, such as a tooltip. */
+  | 'popped'
+  /** A counter or some small print has changed. */
+  | 'ticked'
+  /** A banner has moved on to its next picture. */
+  | 'rotated'
+  /** They share most of what is on them. */
+  | 'akin';
+
+/** Where a screen stands among the others of its run. */
+export interface Identity {
+  /** Equal numbers mean the same view: the fine question. */
+  view: number | null;
+  /** Equal numbers mean the same page, whatever it holds: the coarse question, without a graph. */
+  page: number | null;
+  /** By the number of the earlier view. */
+  echoes: Record<number, Echo>;
 }
 
 /** All that labels and loops need to know about a screenshot. */
-export interface Sight {
+export interface Sight extends Identity {
   picture: string | null;
+  hints?: Hints;
   size: Size | null;
   quality: Quality;
   /** Why the picture could not be read. */
   fault?: string;
   match: Match | null;
-  /** Within a run, equal numbers mean the same view: the fine question. */
-  view: number | null;
-  /** Within a run, equal numbers mean the same page, whatever it holds: the coarse question, without a graph. */
-  page: number | null;
-  /** Earlier views that this one only adds to. */
-  addsTo: number[];
 }
 
 /** Looks at one run's screenshots, in their order. It never rejects. */
 export type Recognise = (shot: Shot) => Promise<Sight>;
 
+export const NO_IDENTITY: Identity = { view: null, page: null, echoes: {} };
+
 export function unseen(shot: Shot, fault = shot.fault): Sight {
   const quality = shot.refused ? 'protected' : 'missing';
-  return { picture: null, size: null, quality, fault, match: null, view: null, page: null, addsTo: [] };
+  return { picture: null, size: null, quality, fault, match: null, ...NO_IDENTITY };
 }
 
 export function stateOf(sight: Sight | null): string | null {

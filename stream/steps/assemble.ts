@@ -26,6 +26,8 @@ export interface Assembly {
   excusedLooks: number;
   infersWaits: boolean;
   thought: string | null;
+  /** A UI dump that waits for its screenshot. */
+  controls: string[] | null;
   display: Size | null;
 }
 
@@ -38,6 +40,7 @@ export const emptyAssembly: Assembly = {
   excusedLooks: 0,
   infersWaits: true,
   thought: null,
+  controls: null,
   display: null,
 };
 
@@ -55,11 +58,16 @@ export function assemble(state: Assembly, signal: Signal): Result {
 function react(state: Assembly, signal: Signal): Result {
   switch (signal.type) {
     case 'command':
-      return signal.gestures.length > 0 ? act(state, signal.gestures, signal.at) : [excuse(state), []];
+      return signal.gestures.length > 0
+        ? act({ ...state, controls: null }, signal.gestures, signal.at)
+        : [excuse({ ...state, controls: null }), []];
     case 'observation':
-      return observe(state, signal.shot, signal.at);
+      return observe({ ...state, controls: null }, withControls(signal.shot, state.controls), signal.at);
+    case 'controls':
+      return describe(state, signal.controls);
     case 'quiet':
-      return send(signal.shot && state.draft?.looks === 0 ? show(state, signal.shot, signal.at) : state);
+      if (!signal.shot || state.draft?.looks !== 0) return send(state);
+      return send(show(state, withControls(signal.shot, state.controls), signal.at));
     case 'intent':
       return state.draft?.looks ? send(state) : [state, []];
     case 'reported':
@@ -109,6 +117,20 @@ function observe(state: Assembly, shot: Shot, at: number): Result {
   const seen = show(current, shot, at, looks);
   const [next, steps]: Result = looks >= (usual ?? 1) ? send(seen) : [seen, []];
   return [next, [...earlier, ...steps]];
+}
+
+/** A dump belongs to the newest screenshot, unless that has one or an action has come since. */
+function describe(state: Assembly, controls: string[]): Result {
+  const { latest, draft } = state;
+  if (!latest.picture || latest.hints?.controls) return [{ ...state, controls }, []];
+  const shot = withControls(latest, controls);
+  if (draft?.after !== latest) return [{ ...state, latest: shot }, []];
+  const described = show(state, shot, draft.endedAt);
+  return draft.sent ? send(described) : [described, []];
+}
+
+function withControls(shot: Shot, controls: string[] | null): Shot {
+  return controls ? { ...shot, hints: { ...shot.hints, controls } } : shot;
 }
 
 function report(state: Assembly, signal: Extract<Signal, { type: 'reported' }>): Result {

@@ -34,7 +34,7 @@ describe('analyze', () => {
 
     expect(status).toBe(0);
     expect(metrics).toEqual({ sr: 1, cr: 1, dr: 6 / 15, lbr: 12 / 15, rsr: 1, arl: 1, ra: 1 });
-    expect(loops).toEqual([{ from: 3, to: 14, detectedAt: 6, kind: 'cycle' }]);
+    expect(loops).toEqual([{ from: 3, to: 14, detectedAt: 6, kind: 'cycle', rounds: [3, 5] }]);
   });
 
   test('gives a list for several folders, and finds loops without a graph', async () => {
@@ -77,8 +77,8 @@ test('graph locate names the state of each image, or null', async () => {
     states: ['launcher', 'menu'].map((id) => ({ id, screenshots: [`${id}.png`] })),
   });
   const images = ['menu', 'paid', 'launcher'].map(screenFile);
-  expect(JSON.parse((await cli(['graph', 'locate', graph, ...images, '--json'])).stdout)).toEqual([
-    { image: images[0], state: 'menu' },
+  expect(JSON.parse((await cli(['graph', 'locate', graph, ...images, '--json'])).stdout)).toMatchObject([
+    { image: images[0], state: 'menu', confidence: 1, runnerUp: { state: 'launcher' } },
     { image: images[1], state: null },
     { image: images[2], state: 'launcher' },
   ]);

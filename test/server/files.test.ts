@@ -1,6 +1,7 @@
 import { copyFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { createEyes } from '../../server/eyes/eyes.ts';
 import { loadGraph } from '../../server/files/graph-file.ts';
 import { loadRunFolder } from '../../server/files/run-folder.ts';
 import { loadSettings } from '../../server/files/settings-file.ts';
@@ -24,6 +25,8 @@ function graphFile(content) {
 }
 
 describe('a graph file', () => {
+  const load = (file) => loadGraph(file, createEyes(null));
+
   test.each([
     ['edges.0.to', 'carts', /graph\.json:21: edges\[0\]\.to: there is no state "carts"; correct the id/],
     ['edges.0.action.type', 'click', /edges\[0\]\.action\.type: found "click"; write one of tap,/],
@@ -37,21 +40,21 @@ describe('a graph file', () => {
     const graph = smallGraph();
     const keys = place.split('.');
     keys.slice(0, -1).reduce((part, key) => part[key], graph)[keys.at(-1)] = value;
-    await expect(loadGraph(graphFile(graph))).rejects.toThrow(message);
+    await expect(load(graphFile(graph))).rejects.toThrow(message);
   });
 
   test('may have a byte order mark, Windows line ends and backslashes', async () => {
     const text = JSON.stringify(smallGraph(), null, 2).replace('cart.png', '.\\\\cart.png');
-    const { states } = await loadGraph(graphFile(`\uFEFF${text.replaceAll('\n', '\r\n')}`));
-    expect(states.map(({ id }) => id)).toEqual(['menu', 'cart']);
+    const { graph } = await load(graphFile(`\uFEFF${text.replaceAll('\n', '\r\n')}`));
+    expect(graph.states.map(({ id }) => id)).toEqual(['menu', 'cart']);
   });
 
   test('in another encoding, or cut short, is named as such', async () => {
     const text = JSON.stringify(smallGraph(), null, 2);
-    await expect(loadGraph(graphFile(Buffer.from(`\uFEFF${text}`, 'utf16le')))).rejects.toThrow(
+    await expect(load(graphFile(Buffer.from(`\uFEFF${text}`, 'utf16le')))).rejects.toThrow(
       'Save it as UTF-8',
     );
-    await expect(loadGraph(graphFile(text.slice(0, 40)))).rejects.toThrow('graph.json:5: not valid JSON');
+    await expect(load(graphFile(text.slice(0, 40)))).rejects.toThrow('graph.json:5: not valid JSON');
   });
 });
 

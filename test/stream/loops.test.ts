@@ -7,7 +7,7 @@ describe('stuck', () => {
   test('is three steps that leave the view as it was', async () => {
     expect(await loopsOf(['a', 'b', 'b', 'b'])).toEqual([]);
     expect(await loopsOf(['a', 'b', 'b', 'b', 'b', 'b', 'c'])).toEqual([
-      { kind: 'stuck', from: 1, to: 4, detectedAt: 3 },
+      { kind: 'stuck', from: 1, to: 4, detectedAt: 3, rounds: [1, 2, 3] },
     ]);
   });
 
@@ -28,7 +28,7 @@ describe('a cycle', () => {
   test('is two rounds through the same views, the first included', async () => {
     expect(await loopsOf(['x', 'a', 'b', 'a', 'b'])).toEqual([]);
     const { loops, steps } = await play(['x', 'a', ...times(3, ['b', 'a']), 'y'], {});
-    expect(loops).toEqual([{ kind: 'cycle', from: 1, to: 6, detectedAt: 4 }]);
+    expect(loops).toEqual([{ kind: 'cycle', from: 1, to: 6, detectedAt: 4, rounds: [1, 3] }]);
     expect(steps.map(({ loop }) => Number(loop)).join('')).toBe('01111110');
   });
 
@@ -48,7 +48,9 @@ describe('a cycle', () => {
 test('a pile-up is rounds that only heap up the same effect', async () => {
   const send = { type: 'type', text: '在吗' };
   const story = ['chat', ...[1, 2, 3, 4].map((count) => [send, `chat#${count}+`])];
-  expect(await loopsOf(story)).toEqual([{ kind: 'pileup', from: 0, to: 3, detectedAt: 2 }]);
+  expect(await loopsOf(story)).toEqual([
+    { kind: 'pileup', from: 0, to: 3, detectedAt: 2, rounds: [0, 1, 2] },
+  ]);
 });
 
 test('repetition that keeps showing something new is progress', async () => {

@@ -71,9 +71,9 @@ test('loops do not overlap, and cover just the steps that are flagged', () =>
 
 test('a loop is detected from past steps alone, and completion never falls', () =>
   forAnyRun(async ({ loops, metrics }, whole) => {
-    for (const { from, detectedAt, kind } of loops) {
-      const soFar = await play(whole.slice(0, detectedAt + 2));
-      expect(soFar.loops.at(-1)).toEqual({ from, to: detectedAt, detectedAt, kind });
+    for (const loop of loops) {
+      const soFar = await play(whole.slice(0, loop.detectedAt + 2));
+      expect(soFar.loops.at(-1)).toEqual({ ...loop, to: loop.detectedAt });
       expect(soFar.metrics.cr).toBeLessThanOrEqual(metrics.cr);
     }
   }));

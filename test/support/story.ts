@@ -1,6 +1,6 @@
 /**
  * Drives the pipeline with screens that are only names. `list` is a state, `list#2` another view of it, and
- * `list#2+` a view that adds to the earlier ones. A name that is no state is an unknown screen.
+ * a last sign from `ECHOES` says how it differs from the page's earlier views. A name that is no state is an unknown screen.
  */
 import { from, lastValueFrom, toArray } from 'rxjs';
 import { defaultSettings } from '../../config/settings.ts';
@@ -13,6 +13,8 @@ import { unseen } from '../../stream/screens/sight.ts';
 export const tap = (x = 100, y = 100) => ({ type: 'tap', x, y });
 export const WAIT = { type: 'wait' };
 export const COMPLETE = { type: 'complete' };
+
+const ECHOES = { '+': 'doubled', '!': 'popped', "'": 'ticked', '~': 'akin' };
 
 export const STATES = ['home', 'list', 'item', 'done', 'ads'];
 
@@ -42,9 +44,16 @@ export function guideFor(task) {
     if (!picture) return unseen(shot);
     const [page] = picture.split('#');
     const quality = ['loading', 'blank'].includes(page) ? page : 'readable';
-    const addsTo = picture.endsWith('+') ? names.filter((name) => name.startsWith(page)).map(numberOf) : [];
-    const match = { state: task && STATES.includes(page) ? page : null, nearest: null };
-    return { picture, size: null, quality, match, view: numberOf(picture), page: numberOf(page), addsTo };
+    const echo = ECHOES[picture.at(-1)];
+    const earlier = echo ? names.filter((name) => name.split('#')[0] === page) : [];
+    const echoes = Object.fromEntries(earlier.map((name) => [numberOf(name), echo]));
+    const match = {
+      state: task && STATES.includes(page) ? page : null,
+      confidence: 1,
+      nearest: null,
+      runnerUp: null,
+    };
+    return { picture, size: null, quality, match, view: numberOf(picture), page: numberOf(page), echoes };
   };
   return { task, recognise };
 }

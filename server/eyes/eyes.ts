@@ -1,0 +1,78 @@
+/** All the work on pictures: decoding them, finding their states, and remembering each run's screens. */
+import type { Graph } from '../../stream/graph/schema.ts';
+import type { Fingerprint } from '../../stream/screens/fingerprint.ts';
+import { Atlas, type KnownState } from '../../stream/screens/match/atlas.ts';
+import type { Hints } from '../../stream/screens/match/hints.ts';
+import { ScreenMemory } from '../../stream/screens/memory.ts';
+import type { Sight } from '../../stream/screens/sight.ts';
+import { decodePicture, readPictureFile } from '../capture/decode.ts';
+import { cachedFingerprint } from './fingerprint-cache.ts';
+
+/** A graph's states, whose `screenshots` are paths. Equal keys mean equal states. */
+export interface StateFiles {
+  key: string;
+  states: Graph['states'];
+}
+
+export type Look = Omit<Sight, 'picture' | 'hints'>;
+
+/** It deals in paths and small answers, so that it can be on another thread. */
+export interface Eyes {
+  /** Fingerprints a graph's picture for later, or rejects with its fault. */
+  check(file: string): Promise<void>;
+  /** Gets ready for a graph, which takes a while if it is large. */
+  study(graph: StateFiles): Promise<void>;
+  /** A watch is one run's series of screenshots. */
+  startWatch(watch: string, graph: StateFiles | null, firstView?: number): Promise<void>;
+  look(watch: string, file: string, hints?: Hints): Promise<Look>;
+  endWatch(watch: string): Promise<void>;
+}
+
+const ATLASES_IN_MEMORY = 8;
+
+export function createEyes(dataFolder: string | null): Eyes {
+  /** The one used longest ago comes first. */
+  const atlases = new Map<string, Promise<Atlas>>();
+  const watches = new Map<string, { memory: ScreenMemory; atlas: Promise<Atlas> | null }>();
+
+  function atlasOf({ key, states }: StateFiles): Promise<Atlas> {
+    const atlas = atlases.get(key) ?? buildAtlas(states, dataFolder);
+    atlases.delete(key);
+    atlases.set(key, atlas);
+    atlas.catch(() => atlases.delete(key));
+    for (const old of [...atlases.keys()].slice(0, -ATLASES_IN_MEMORY)) atlases.delete(old);
+    return atlas;
+  }
+
+  return {
+    async check(file) {
+      await cachedFingerprint(file, dataFolder);
+    },
+    async study(graph) {
+      await atlasOf(graph);
+    },
+    async startWatch(watch, graph, firstView) {
+      watches.set(watch, { memory: new ScreenMemory(firstView), atlas: graph && atlasOf(graph) });
+    },
+    async look(watch, file, hints) {
+      const { memory, atlas } = watches.get(watch) ?? { memory: new ScreenMemory(), atlas: null };
+      const { size, fine, print } = await decodePicture(await readPictureFile(file), file);
+      const match = (await atlas)?.locate(print, hints) ?? null;
+      const quality = match ? 'readable' : print.quality;
+      return { size, quality, match, ...memory.identify({ fine, print }) };
+    },
+    async endWatch(watch) {
+      watches.delete(watch);
+    },
+  };
+}
+
+async function buildAtlas(states: Graph['states'], dataFolder: string | null): Promise<Atlas> {
+  const known: KnownState[] = [];
+  for (const { id, screenshots, activities, controls } of states) {
+    const prints: Fingerprint[] = [];
+    for (const file of screenshots) prints.push(await cachedFingerprint(file, dataFolder));
+    known.push({ id, prints, activities, controls });
+  }
+  return new Atlas(known);
+}

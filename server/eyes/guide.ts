@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto';
+import type { Graph, Task } from '../../stream/graph/schema.ts';
+import { mapTask } from '../../stream/graph/task.ts';
+import { type Sight, unseen } from '../../stream/screens/sight.ts';
+import type { Guide } from '../../stream/signals.ts';
+import { messageOf } from '../problem.ts';
+import type { Eyes, StateFiles } from './eyes.ts';
+
+/** A task, with where the pictures of its graph are. */
+export interface Assignment {
+  graph: Graph;
+  task: Task;
+  files: StateFiles;
+}
+
+export interface OpenGuide extends Guide {
+  close(): Promise<void>;
+}
+
+/** A guide serves one run, because that run's screens are remembered until it is closed. */
+export function openGuide(
+  eyes: Eyes,
+  assignment: Assignment | null,
+  fileOf: (picture: string) => string = (file) => file,
+): OpenGuide {
+  const watch = randomUUID();
+  // What keeps a watch from starting shows again as the fault of each picture.
+  eyes.startWatch(watch, assignment?.files ?? null).catch(() => {});
+  let previous: Sight | null = null;
+
+  return {
+    task: assignment && mapTask(assignment.graph, assignment.task),
+    async recognise(shot) {
+      const { picture, hints } = shot;
+      if (!picture) return unseen(shot);
+      try {
+        // Nearly every picture comes twice running: after one step and before the next.
+        if (previous?.picture !== picture || JSON.stringify(previous.hints) !== JSON.stringify(hints))
+          previous = { picture, hints, ...(await eyes.look(watch, fileOf(picture), hints)) };
+        return previous;
+      } catch (error) {
+        return unseen(
+          shot,
+          messageOf(error).replace(fileOf(picture), () => picture),
+        );
+      }
+    },
+    close: () => eyes.endWatch(watch).catch(() => {}),
+  };
+}

@@ -1,0 +1,83 @@
+/** Eyes on a thread of their own, so that no picture holds up the one that carries the agents' bytes. */
+import { Worker } from 'node:worker_threads';
+import { type BirpcReturn, createBirpc } from 'birpc';
+import type { Logger } from 'pino';
+import type { Hints } from '../../stream/screens/match/hints.ts';
+import { EYES_PROGRAM } from '../package.ts';
+import type { Eyes, Look, StateFiles } from './eyes.ts';
+
+/** Keeps the views that a new thread numbers apart from those of the one before. */
+const VIEWS_PER_THREAD = 1e9;
+
+export class EyesThread implements Eyes {
+  readonly #dataFolder: string;
+  readonly #log: Logger;
+  readonly #watches = new Map<string, StateFiles | null>();
+  readonly #calls = new Set<Promise<unknown>>();
+  #running: { worker: Worker; eyes: BirpcReturn<Eyes> } | null = null;
+  #deaths = 0;
+
+  constructor(dataFolder: string, log: Logger) {
+    this.#dataFolder = dataFolder;
+    this.#log = log;
+  }
+
+  check(file: string): Promise<void> {
+    return this.#call((eyes) => eyes.check(file));
+  }
+
+  study(graph: StateFiles): Promise<void> {
+    return this.#call((eyes) => eyes.study(graph));
+  }
+
+  startWatch(watch: string, graph: StateFiles | null): Promise<void> {
+    const started = this.#call((eyes) => eyes.startWatch(watch, graph, this.#deaths * VIEWS_PER_THREAD));
+    this.#watches.set(watch, graph);
+    return started;
+  }
+
+  look(watch: string, file: string, hints?: Hints): Promise<Look> {
+    return this.#call((eyes) => eyes.look(watch, file, hints));
+  }
+
+  async endWatch(watch: string): Promise<void> {
+    this.#watches.delete(watch);
+    if (this.#running) await this.#call((eyes) => eyes.endWatch(watch));
+  }
+
+  /** Ending a thread in the middle of a native call could take the process with it. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#calls);
+    await this.#running?.worker.terminate();
+  }
+
+  #call<T>(ask: (eyes: BirpcReturn<Eyes>) => Promise<T>): Promise<T> {
+    const call = ask(this.#running?.eyes ?? this.#start());
+    const forget = (): boolean => this.#calls.delete(call);
+    this.#calls.add(call);
+    call.then(forget, forget);
+    return call;
+  }
+
+  /** If the thread dies, the pictures in hand count as unreadable, and the next call starts another. */
+  #start(): BirpcReturn<Eyes> {
+    const worker = new Worker(EYES_PROGRAM, { workerData: { dataFolder: this.#dataFolder } });
+    const eyes = createBirpc<Eyes>(
+      {},
+      {
+        post: (message) => worker.postMessage(message),
+        on: (hear) => worker.on('message', hear),
+        timeout: -1,
+      },
+    );
+    worker.on('error', (error) => this.#log.error(error, 'The thread that reads pictures failed'));
+    worker.on('exit', () => {
+      this.#running = null;
+      this.#deaths += 1;
+      eyes.$close(new Error('The thread that reads pictures has ended'));
+    });
+    this.#running = { worker, eyes };
+    for (const [watch, graph] of this.#watches) this.startWatch(watch, graph).catch(() => {});
+    return eyes;
+  }
+}

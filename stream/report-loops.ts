@@ -1,0 +1,56 @@
+/** Keeps a report's loops in step with what the pipeline finds and with what an operator says of it. */
+import type { LoopReviewEvent } from './events.ts';
+import type { Loop } from './loops/watch.ts';
+import type { RunReport } from './report.ts';
+
+type Range = Pick<Loop, 'from' | 'to'>;
+
+/** `loop` ends with the report's newest step. */
+export function enterLoop(report: RunReport, loop: Loop): void {
+  const wasStanding = report.loops.at(-1)?.from === loop.from;
+  for (const list of [report.loops, report.dismissedLoops]) if (list.at(-1)?.from === loop.from) list.pop();
+
+  const isDismissed = report.dismissals.some((marked) => touches(marked, loop));
+  (isDismissed ? report.dismissedLoops : report.loops).push({ ...loop });
+  // A loop that only goes on has its earlier steps flagged already, and they may be thousands.
+  const goesOn = loop.detectedAt < loop.to && wasStanding !== isDismissed;
+  flag(report, { from: goesOn ? loop.to : loop.from, to: loop.to }, !isDismissed);
+}
+
+/** Takes back what an earlier version of this step, and any step after it, said about loops. */
+export function retractLoops(report: RunReport, index: number): void {
+  for (const list of [report.loops, report.dismissedLoops]) {
+    for (let last = list.at(-1); last && last.to >= index; last = list.at(-1)) {
+      if (last.detectedAt < index) {
+        last.to = index - 1;
+      } else {
+        flag(report, last, false);
+        list.pop();
+      }
+    }
+  }
+}
+
+export function reviewLoops(report: RunReport, { from, to, dismissed }: LoopReviewEvent): void {
+  report.dismissals = report.dismissals.filter((marked) => !touches(marked, { from, to }));
+  if (dismissed) report.dismissals.push({ from, to });
+
+  const all = [...report.loops, ...report.dismissedLoops].sort((a, b) => a.from - b.from);
+  const isDismissed = (loop: Loop): boolean => report.dismissals.some((marked) => touches(marked, loop));
+  report.loops = all.filter((loop) => !isDismissed(loop));
+  report.dismissedLoops = all.filter(isDismissed);
+  for (const loop of all) flag(report, loop, !isDismissed(loop));
+  report.counts = { ...report.counts, loopSteps: stepsIn(report.loops) };
+}
+
+export function stepsIn(loops: Loop[]): number {
+  return loops.reduce((sum, { from, to }) => sum + to - from + 1, 0);
+}
+
+function touches(a: Range, b: Range): boolean {
+  return a.from <= b.to && b.from <= a.to;
+}
+
+function flag(report: RunReport, { from, to }: Range, inLoop: boolean): void {
+  for (const step of report.steps.slice(from, to + 1)) if (step) step.loop = inLoop;
+}

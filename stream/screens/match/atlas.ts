@@ -1,0 +1,134 @@
+/** "Which state is this?", for the states of one graph. docs/recognition.md explains the method. */
+import type { Fingerprint } from '../fingerprint.ts';
+import { areaOf, joinBoxes, overlaps, padded } from '../grey.ts';
+import type { Candidate, Match, Region } from '../sight.ts';
+import { type Comparison, compare, overlayBetween } from './compare.ts';
+import { type Hints, isOtherActivity, type KnownHints, OTHER_ACTIVITY, weighControls } from './hints.ts';
+import type { Pairing } from './pairing.ts';
+import { type Portrait, portray } from './portrait.ts';
+import { distanceBetween, type Sketch, sketchOf } from './sketch.ts';
+
+export interface KnownState extends KnownHints {
+  id: string;
+  prints: Fingerprint[];
+}
+
+/** A state's pictures that are turned one way. */
+interface Entry {
+  state: KnownState;
+  prints: Fingerprint[];
+  sketches: Sketch[];
+  /** Worked out when the state first comes into question. */
+  portrait?: Portrait;
+}
+
+interface Rival extends Comparison {
+  state: KnownState;
+}
+
+/** So many states are compared closely for each part of the sketch. */
+const SHORTLIST = 4;
+/** Further than any two sketches are apart. */
+const FAR = 1e6;
+/** In log-odds. To name one of two states that are closer than this would be to guess. */
+const CLEAR_LEAD = 0.25;
+const MAX_REGIONS = 16;
+
+export class Atlas {
+  readonly #entries = new Map<number, Entry[]>();
+
+  constructor(states: KnownState[]) {
+    for (const state of states) {
+      const usable = state.prints.filter(({ quality }) => quality === 'readable' || quality === 'loading');
+      for (const width of new Set(usable.map(({ grey }) => grey.width))) {
+        const prints = usable.filter(({ grey }) => grey.width === width);
+        const entries = this.#entries.get(width) ?? [];
+        entries.push({ state, prints, sketches: prints.map(sketchOf) });
+        this.#entries.set(width, entries);
+      }
+    }
+  }
+
+  /** Null for a frame that cannot be read. One that seems to be loading is a state only if the graph shows it so. */
+  locate(screen: Fingerprint, hints: Hints = {}): Match | null {
+    if (screen.quality === 'protected' || screen.quality === 'blank') return null;
+    const rivals = this.#shortlist(screen, hints)
+      .map((entry) => rivalOf(screen, hints, entry))
+      .sort((a, b) => b.logOdds - a.logOdds);
+    const [first, second] = rivals;
+    if (screen.quality === 'loading' && !first?.identical) return null;
+
+    // "None of them" is a rival too, with odds of 1.
+    const allOdds = rivals.reduce((sum, { logOdds }) => sum + Math.exp(logOdds), 1);
+    const toBeat = Math.max(0, (second?.logOdds ?? -Infinity) + CLEAR_LEAD);
+    const winner = first && (first.logOdds > toBeat || first.identical) ? first : null;
+    return {
+      state: winner?.state.id ?? null,
+      confidence: rounded(Math.exp(winner?.logOdds ?? 0) / allOdds),
+      nearest: first ? candidateOf(first) : null,
+      runnerUp: second ? candidateOf(second) : null,
+    };
+  }
+
+  #shortlist(screen: Fingerprint, hints: Hints): Entry[] {
+    const entries = this.#entries.get(screen.grey.width) ?? [];
+    if (entries.length <= 2 * SHORTLIST) return entries;
+    const sketch = sketchOf(screen);
+    const possible = entries.filter(({ prints }) => prints.some((print) => !overlayBetween(screen, print)));
+    const measured = (possible.length > 0 ? possible : entries).map((entry) => {
+      const [frame, whole] = [nearest(entry, sketch, 'frame'), nearest(entry, sketch, 'whole')];
+      const activity = isOtherActivity(hints, entry.state) ? FAR : 0;
+      return { entry, byFrame: frame + whole / 8 + activity, byWhole: frame + whole };
+    });
+    const byFrame = measured.sort((a, b) => a.byFrame - b.byFrame).splice(0, SHORTLIST);
+    const byWhole = measured.sort((a, b) => a.byWhole - b.byWhole).slice(0, SHORTLIST);
+    return [...byFrame, ...byWhole].map(({ entry }) => entry);
+  }
+}
+
+function nearest({ sketches }: Entry, sketch: Sketch, part: keyof Sketch): number {
+  return Math.min(...sketches.map((own) => distanceBetween(own[part], sketch[part])));
+}
+
+function rivalOf(screen: Fingerprint, hints: Hints, entry: Entry): Rival {
+  const { state } = entry;
+  entry.portrait ??= portray(entry.prints);
+  const comparison = compare(screen, entry.portrait);
+  const logOdds = comparison.logOdds + weighControls(hints, state);
+  if (!isOtherActivity(hints, state)) return { ...comparison, state, logOdds };
+  return {
+    ...comparison,
+    state,
+    logOdds: logOdds + OTHER_ACTIVITY,
+    obstacle: comparison.obstacle ?? 'activity',
+  };
+}
+
+function candidateOf({ state, pairing, logOdds, obstacle }: Rival): Candidate {
+  return {
+    state: state.id,
+    similarity: rounded(1 / (1 + Math.exp(-logOdds))),
+    screenshot: state.prints.indexOf(pairing.picture),
+    obstacle,
+    regions: regionsOf(pairing),
+  };
+}
+
+/** The largest places where the two differ in a way that counted. */
+function regionsOf({ findings, screen }: Pairing): Region[] {
+  const { width, height } = screen.grey;
+  const lost = findings.filter((finding) => finding.lost).map(({ mark }) => padded(mark, 2));
+  return joinBoxes(lost, overlaps)
+    .sort((a, b) => areaOf(b) - areaOf(a))
+    .slice(0, MAX_REGIONS)
+    .map(({ left, top, right, bottom }) => [
+      rounded(left / width),
+      rounded(top / height),
+      rounded(right / width),
+      rounded(bottom / height),
+    ]);
+}
+
+function rounded(share: number): number {
+  return Math.round(share * 1000) / 1000;
+}

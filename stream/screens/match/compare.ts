@@ -1,0 +1,66 @@
+/** How far a screen is one state, by its pixels. */
+import type { Fingerprint } from '../fingerprint.ts';
+import { at, contentBox } from '../grey.ts';
+import type { Obstacle } from '../sight.ts';
+import { type Clues, cluesOf } from './clues.ts';
+import { type Pairing, pair } from './pairing.ts';
+import { findPopup } from './popups.ts';
+import type { Portrait } from './portrait.ts';
+import { isOtherTab } from './tabs.ts';
+import { WEIGHTS } from './weights.ts';
+
+export interface Comparison {
+  pairing: Pairing;
+  clues: Clues;
+  logOdds: number;
+  /** What rules the state out, however alike the rest is. */
+  obstacle: Obstacle | null;
+  /** The very picture, but for the status bar and noise. */
+  identical: boolean;
+}
+
+/** Beyond anything that clues add up to. */
+export const CERTAIN = 12;
+
+/** With the state's picture that fits best. */
+export function compare(screen: Fingerprint, portrait: Portrait): Comparison {
+  return compareEach(screen, portrait).reduce((best, each) => (each.logOdds > best.logOdds ? each : best));
+}
+
+export function compareEach(screen: Fingerprint, portrait: Portrait): Comparison[] {
+  const pairings = pair(screen, portrait);
+  const popup = findPopup(pairings);
+  return pairings.map((pairing) => {
+    const clues = cluesOf(pairing, popup);
+    const obstacle = overlayBetween(screen, pairing.picture) ?? (isOtherTab(pairing) ? 'tab' : null);
+    const identical = !obstacle && isIdentical(pairing);
+    const logOdds = identical ? CERTAIN : logOddsOf(clues) - (obstacle ? CERTAIN : 0);
+    return { pairing, clues, logOdds, obstacle, identical };
+  });
+}
+
+/** What only one of two screens has open. */
+export function overlayBetween(
+  { foreground: a }: Fingerprint,
+  { foreground: b }: Fingerprint,
+): Obstacle | null {
+  if ((a.keyboard === null) !== (b.keyboard === null)) return 'keyboard';
+  return a.dimmed === b.dimmed ? null : 'dialog';
+}
+
+function logOddsOf(clues: Clues): number {
+  let sum = WEIGHTS.base;
+  for (const name of Object.keys(clues) as (keyof Clues)[]) sum += WEIGHTS[name] * clues[name];
+  return sum;
+}
+
+function isIdentical({ screen, picture, findings }: Pairing): boolean {
+  if (findings.some(({ fate }) => fate !== 'same')) return false;
+  const { top, right, bottom } = contentBox(screen.grey);
+  let differing = 0;
+  for (let y = top; y < bottom; y++) {
+    for (let x = 0; x < right; x++)
+      if (Math.abs(at(screen.grey, x, y) - at(picture.grey, x, y)) > 32) differing++;
+  }
+  return differing <= 3;
+}

@@ -1,0 +1,45 @@
+/** What the phone says about a screen, where it does. Pixels alone are enough; these settle close calls. */
+
+export interface Hints {
+  /** The focused activity, as `package/class`. */
+  activity?: string;
+  /** The resource ids in the agent's own UI dump. */
+  controls?: string[];
+}
+
+/** A state may be shown by several activities, and have several dumps. */
+export interface KnownHints {
+  activities?: string[];
+  controls?: string[][];
+}
+
+/** Web views and game engines name too few controls to go by. */
+const MIN_CONTROLS = 5;
+/** Pages of one app share their frame's ids, so it takes more than this much overlap to speak for a state. */
+const NEUTRAL_OVERLAP = 0.7;
+const MAX_LOG_ODDS = 4;
+
+/** In log-odds. Only the very picture outweighs it: the focus is asked for a moment after the screenshot. */
+export const OTHER_ACTIVITY = -8;
+
+export function isOtherActivity({ activity }: Hints, { activities = [] }: KnownHints): boolean {
+  return Boolean(activity) && activities.length > 0 && !activities.map(inFull).includes(inFull(activity));
+}
+
+/** What the dumps add to the log-odds that the screen is the state. */
+export function weighControls({ controls = [] }: Hints, known: KnownHints): number {
+  const dumps = known.controls?.filter((dump) => dump.length >= MIN_CONTROLS) ?? [];
+  if (controls.length < MIN_CONTROLS || dumps.length === 0) return 0;
+  const overlap = Math.max(
+    ...dumps.map((dump) => {
+      const all = new Set([...dump, ...controls]).size;
+      return (dump.length + controls.length - all) / all;
+    }),
+  );
+  return Math.max(-MAX_LOG_ODDS, 10 * (overlap - NEUTRAL_OVERLAP));
+}
+
+/** Android writes `com.shop/.Cart` for `com.shop/com.shop.Cart`. */
+function inFull(activity = ''): string {
+  return activity.trim().replace(/^(.+)\/\./, '$1/$1.');
+}

@@ -1,0 +1,77 @@
+/** Sees a menu or another pop-up that dims nothing: a panel that only one side has, on an otherwise equal screen. */
+import type { Fingerprint } from '../fingerprint.ts';
+import { at, type Box, type Grey, heightOf, overlaps, padded, shareOf } from '../grey.ts';
+import { haveSameSides } from '../read/panels.ts';
+import { type Finding, type Pairing, saturate, weigh } from './pairing.ts';
+
+export interface Popup {
+  /** From 0 to 1: how large the panel is, and how much of the rest has stayed. */
+  alone: number;
+  /** The same, as far as it also hides something. A new card in a list does not. */
+  covering: number;
+  /** How large it is, if it casts the wide shadow of something that floats. The rest may be as it likes. */
+  floating: number;
+}
+
+/** More than one entry of a menu. A tooltip or a toast is half as high. */
+const FULL_HEIGHT_PX = 30;
+
+/** It shows against the state's picture that is most like the screen, which may be any of them. */
+export function findPopup(pairings: Pairing[]): Popup {
+  const popups = pairings.flatMap(popupsOf);
+  return {
+    alone: Math.max(0, ...popups.map(({ alone }) => alone)),
+    covering: Math.max(0, ...popups.map(({ covering }) => covering)),
+    floating: Math.max(0, ...popups.map(({ floating }) => floating)),
+  };
+}
+
+function popupsOf(pairing: Pairing): Popup[] {
+  const { screen, picture, portrait } = pairing;
+  const has = (panel: Box) => (print: Fingerprint) => print.panels.some((own) => haveSameSides(own, panel));
+  const opened = screen.panels.filter((panel) => !portrait.prints.some(has(panel)));
+  const closed = picture.panels.filter((panel) => !has(panel)(screen) && portrait.prints.every(has(panel)));
+  return [
+    ...opened.map((panel) => measure(pairing, panel, 'screen')),
+    ...closed.map((panel) => measure(pairing, panel, 'state')),
+  ];
+}
+
+function measure(pairing: Pairing, panel: Box, owner: Finding['side']): Popup {
+  if (isOnBoth(pairing, panel)) return { alone: 0, covering: 0, floating: 0 };
+  const reach = padded(panel, 4);
+  const stayed = weigh(pairing, ({ mark, fate }) => fate === 'same' && !overlaps(mark, reach));
+  const changed = weigh(pairing, ({ mark, fate }) => fate !== 'same' && !overlaps(mark, reach));
+  const hidden = weigh(pairing, ({ mark, side, kept }) => side !== owner && !kept && overlaps(mark, reach));
+  const rest = (stayed + 0.3) / (stayed + changed + 0.6);
+  const size = Math.min(1, heightOf(panel) / FULL_HEIGHT_PX);
+  const { grey } = owner === 'screen' ? pairing.screen : pairing.picture;
+  return {
+    alone: size * rest,
+    covering: size * rest ** 2 * saturate(hidden, 0.6),
+    floating: castsShadow(grey, panel) ? size ** 2 : 0,
+  };
+}
+
+/** Beside a menu the ground lightens over several pixels. Beside a card it does so at once. */
+function castsShadow(grey: Grey, { left, top, right, bottom }: Box): boolean {
+  const fades = (x: number, outwards: number): boolean =>
+    shareOf(top, bottom, (y) => {
+      const [near, middle, far] = [
+        at(grey, x + 2 * outwards, y),
+        at(grey, x + 3 * outwards, y),
+        at(grey, x + 6 * outwards, y),
+      ];
+      return near < middle && middle + 1 < far && far - near < 60;
+    }) > 0.5;
+  return (left >= 6 && fades(left, -1)) || (right + 6 < grey.width && fades(right, 1));
+}
+
+/** Its sides are in both pictures, and were only too faint to be found in one. */
+function isOnBoth({ screen, picture }: Pairing, { left, top, right, bottom }: Box): boolean {
+  const agrees = (x: number, y: number): boolean =>
+    Math.abs(at(screen.grey, x, y) - at(picture.grey, x, y)) < 3;
+  const agreement = (outside: number, inside: number): number =>
+    shareOf(top, bottom, (y) => agrees(outside, y) && agrees(inside, y));
+  return (agreement(left - 2, left) + agreement(right + 2, right)) / 2 > 0.7;
+}

@@ -1,0 +1,80 @@
+/** Finds where something is written or drawn. Only upright strokes count, so dividers and bars drop out. */
+import { findBlobs } from '../blobs.ts';
+import { at, type Box, contentBox, type Grey, heightOf, joinBoxes, union } from '../grey.ts';
+
+const INK_CONTRAST = 14;
+const LETTER_GAP_PX = 3;
+const SCROLLBAR_PX = 5;
+const MIN_INK_PIXELS = 8;
+/** An upright edge that is longer than a large letter is the side of a card, a key or a picture. */
+const RULE = { lengthPx: 18, contrast: 5 };
+const SMALL_TEXT_PX = 13;
+const LARGE_TEXT_PX = 20;
+
+/** Every patch of ink, the corners of buttons included. */
+export function findInk(grey: Grey): Box[] {
+  const { width, height } = grey;
+  const { top, bottom } = contentBox(grey);
+  const ink = new Uint8Array(width * height);
+  for (let y = top; y < bottom; y++) {
+    for (let x = 1; x < width - SCROLLBAR_PX; x++) {
+      if (Math.abs(at(grey, x + 1, y) - at(grey, x, y)) >= INK_CONTRAST) ink[y * width + x] = 1;
+    }
+  }
+  eraseRules(ink, grey);
+  return findBlobs(ink, grey, LETTER_GAP_PX)
+    .filter((blob) => blob.pixelCount >= MIN_INK_PIXELS && heightOf(blob) >= 3)
+    .map(({ left, top, right, bottom }) => ({ left, top, right: right + 1, bottom }));
+}
+
+/** Letters, short words and icons. */
+export function glyphsIn(ink: Box[], grey: Grey): Box[] {
+  return joinBoxes(
+    ink.filter((box) => isStroke(box, grey)),
+    (a, b) =>
+      a.left < b.right &&
+      b.left < a.right &&
+      a.top <= b.bottom &&
+      b.top <= a.bottom &&
+      heightOf(union(a, b)) <= SMALL_TEXT_PX,
+  );
+}
+
+/** Makes one box of the words in a line. */
+export function joinWords(glyphs: Box[]): Box[] {
+  return joinBoxes(glyphs, (a, b) => {
+    const height = Math.max(heightOf(a), heightOf(b));
+    const sharedRows = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+    const gap = Math.max(a.left, b.left) - Math.min(a.right, b.right);
+    return height <= LARGE_TEXT_PX && sharedRows >= 0.6 * height && gap <= 0.4 * height;
+  });
+}
+
+function eraseRules(ink: Uint8Array, grey: Grey): void {
+  const { top, bottom } = contentBox(grey);
+  for (let x = 2; x < grey.width - 3; x++) {
+    let start = top;
+    let direction = 0;
+    for (let y = top; y <= bottom; y++) {
+      const step = y < bottom ? at(grey, x + 1, y) - at(grey, x - 1, y) : 0;
+      const here = step >= RULE.contrast ? 1 : step <= -RULE.contrast ? -1 : 0;
+      if (here === direction) continue;
+      if (direction !== 0 && y - start >= RULE.lengthPx) {
+        for (let row = start; row < y; row++) ink.fill(0, row * grey.width + x - 1, row * grey.width + x + 1);
+      }
+      start = y;
+      direction = here;
+    }
+  }
+}
+
+/** Across a stroke the level comes back to where it was. Across the corner of a button it does not. */
+function isStroke({ left, top, right, bottom }: Box, grey: Grey): boolean {
+  let net = 0;
+  let travelled = 0;
+  for (let y = top; y < bottom; y++) {
+    net += Math.abs(at(grey, right, y) - at(grey, left - 1, y));
+    for (let x = left - 1; x < right; x++) travelled += Math.abs(at(grey, x + 1, y) - at(grey, x, y));
+  }
+  return net < 0.55 * travelled;
+}

@@ -1,0 +1,89 @@
+/** Marks are what screens are compared by: each icon, line of text and patch of a picture. */
+import { at, type Box, type Grey, heightOf, median, middleY, rangeIn, widthOf } from '../grey.ts';
+import type { Foreground } from './foreground.ts';
+import { joinWords } from './glyphs.ts';
+
+/** A dialog's first line is its toolbar. */
+export type Zone = 'toolbar' | 'subheader' | 'body' | 'footer';
+
+export interface Mark extends Box {
+  /** A `bullet` is an icon that each row of a list has in the same place, such as an avatar or an arrow. */
+  kind: 'icon' | 'text' | 'bullet' | 'texture';
+  zone: Zone;
+  /** The marks in a row share its say, so that a long tab bar cannot outvote the page. */
+  weight: number;
+}
+
+const ZONE_PX = { toolbar: 17, subheader: 46, footer: 46 };
+/** A page that is empty for this long at its top has no toolbar. */
+const TOOLBAR_WITHIN_PX = 25;
+const ROW_PX = 9;
+const LIST_LENGTH = 3;
+const WEIGHTS = { icon: 1, text: 1, bullet: 0.4, texture: 0.4 };
+const DIMMED_LEVEL = 140;
+
+/** From top to bottom. */
+export function findMarks(grey: Grey, fine: Grey, glyphs: Box[], foreground: Foreground): Mark[] {
+  const { top, bottom, dimmed } = foreground;
+  const inFront = glyphs.filter(
+    (box) => middleY(box) > top && middleY(box) < bottom && !(dimmed && isDim(box, fine)),
+  );
+  const boxes = joinWords(inFront).sort((a, b) => a.top - b.top);
+  const firstY = Math.min(boxes[0]?.top ?? top, dimmed ? bottom : top + TOOLBAR_WITHIN_PX);
+
+  return boxes.map((box) => {
+    const zone = zoneOf(middleY(box) - firstY, bottom - middleY(box));
+    const shape = kindOf(box, grey);
+    const inColumn = shape === 'icon' && zone !== 'toolbar' ? countInColumn(box, boxes) : 1;
+    const kind = inColumn >= LIST_LENGTH ? 'bullet' : shape;
+    const inRow = boxes.filter((other) => Math.abs(middleY(other) - middleY(box)) <= ROW_PX).length;
+    return {
+      left: box.left,
+      top: box.top,
+      right: box.right,
+      bottom: box.bottom,
+      kind,
+      zone,
+      weight: WEIGHTS[kind] / Math.sqrt(inRow),
+    };
+  });
+}
+
+function isDim({ left, top, right, bottom }: Box, fine: Grey): boolean {
+  return (
+    rangeIn(fine, { left: 2 * left, top: 2 * top, right: 2 * right, bottom: 2 * bottom })[1] < DIMMED_LEVEL
+  );
+}
+
+function countInColumn(box: Box, boxes: Box[]): number {
+  const isAligned = (other: Box): boolean =>
+    Math.abs(other.left - box.left) <= 1 &&
+    Math.abs(other.right - box.right) <= 1 &&
+    Math.abs(heightOf(other) - heightOf(box)) <= 2;
+  return boxes.filter(isAligned).length;
+}
+
+function zoneOf(belowFirstPx: number, aboveBottomPx: number): Zone {
+  if (belowFirstPx < ZONE_PX.toolbar) return 'toolbar';
+  if (belowFirstPx < ZONE_PX.subheader) return 'subheader';
+  return aboveBottomPx < ZONE_PX.footer ? 'footer' : 'body';
+}
+
+/** Icons and text stand out clearly from an even ground. What does not is part of a photo or a map. */
+function kindOf(box: Box, grey: Grey): Mark['kind'] {
+  const around = levelsAround(box, grey);
+  const ground = median(around);
+  const evenness = around.filter((level) => Math.abs(level - ground) <= 10).length / around.length;
+  const [darkest, brightest] = rangeIn(grey, box);
+  const contrast = Math.max(ground - darkest, brightest - ground);
+  if (heightOf(box) > 30 || evenness < 0.55 || contrast < 40) return 'texture';
+  if (widthOf(box) <= 4 && heightOf(box) > 9) return 'texture';
+  return widthOf(box) <= 1.7 * heightOf(box) && heightOf(box) >= 6 ? 'icon' : 'text';
+}
+
+function levelsAround({ left, top, right, bottom }: Box, grey: Grey): number[] {
+  const levels: number[] = [];
+  for (let x = left - 2; x <= right + 1; x++) levels.push(at(grey, x, top - 2), at(grey, x, bottom + 1));
+  for (let y = top; y < bottom; y++) levels.push(at(grey, left - 2, y), at(grey, right + 1, y));
+  return levels;
+}

@@ -1,0 +1,105 @@
+/** Tells secure, blank and loading frames from screens that are only dark or sparse. */
+import { findBlobs } from '../blobs.ts';
+import {
+  at,
+  type Box,
+  type Grey,
+  heightOf,
+  joinBoxes,
+  median,
+  middleX,
+  middleY,
+  overlaps,
+  padded,
+  rangeIn,
+  shareOf,
+  widthOf,
+} from '../grey.ts';
+import type { Quality } from '../sight.ts';
+import type { Foreground } from './foreground.ts';
+import type { Mark } from './marks.ts';
+
+/** A secure page is pure black, give or take a codec's noise. */
+const BLACK = 6;
+const FIGURE_CONTRAST = 24;
+/** About 16 to 85 dp. */
+const SPINNER_PX = { least: 6, most: 40 };
+
+export function qualityOf(grey: Grey, marks: Mark[], foreground: Foreground): Exclude<Quality, 'missing'> {
+  const { width, height } = grey;
+  // Clear of the edges of the bars around it.
+  const page = { left: 4, top: foreground.top + 3, right: width - 6, bottom: foreground.bottom - 3 };
+  const above = { ...page, bottom: Math.min(page.bottom, Math.round(height * 0.91)) };
+  if (rangeIn(grey, above)[1] <= BLACK && marks.length === 0) return 'protected';
+
+  const body = foreground.dimmed
+    ? page
+    : { ...page, top: Math.round(height * 0.29), bottom: Math.min(page.bottom, Math.round(height * 0.82)) };
+  const isBare = !marks.some((mark) => overlaps(mark, body));
+  if (isBare && showsPlaceholders(grey, body)) return 'loading';
+  if (marks.length <= 40 && showsSpinner(grey, body, marks)) return 'loading';
+  return marks.length === 0 && isEven(grey, body) ? 'blank' : 'readable';
+}
+
+function isEven(grey: Grey, body: Box): boolean {
+  const [darkest, brightest] = rangeIn(grey, body);
+  return brightest - darkest <= FIGURE_CONTRAST;
+}
+
+/** The pale bars that stand in for a list until its text has come. */
+function showsPlaceholders(grey: Grey, body: Box): boolean {
+  const [darkest, brightest] = rangeIn(grey, body);
+  if (brightest - darkest > 2 * FIGURE_CONTRAST) return false;
+  const bars = figuresIn(grey, body, 6).filter((box) => heightOf(box) >= 4 && widthOf(box) >= 20);
+  return bars.length >= 4 && bars.some((box) => widthOf(box) < 0.75 * grey.width);
+}
+
+/** One small figure in the middle. With a caption it may be an empty list's icon, so then it must be a ring. */
+function showsSpinner(grey: Grey, body: Box, marks: Mark[]): boolean {
+  const isCentral = (box: Box): boolean => Math.abs(middleX(box) - grey.width / 2) <= SPINNER_PX.most / 2;
+  if (!marks.every((mark) => !overlaps(mark, body) || isCentral(mark))) return false;
+
+  const parts = figuresIn(grey, body, FIGURE_CONTRAST);
+  if (parts.length > 30) return false;
+  const [figure, caption, ...more] = joinBoxes(parts, (a, b) => overlaps(padded(a, 3), b)).sort(
+    (a, b) => a.top - b.top,
+  );
+  if (!figure || more.length > 0 || !isCentral(figure)) return false;
+  const sides = [widthOf(figure), heightOf(figure)];
+  const [shorter, longer] = [Math.min(...sides), Math.max(...sides)];
+  if (longer < SPINNER_PX.least || longer > SPINNER_PX.most || longer > 2.2 * shorter) return false;
+  return !caption || (isCentral(caption) && heightOf(caption) <= 12 && isRing(grey, figure, body));
+}
+
+function isRing(grey: Grey, figure: Box, body: Box): boolean {
+  const ground = groundOf(grey, body);
+  const radius = Math.max(widthOf(figure), heightOf(figure)) / 2;
+  const isInk = (x: number, y: number): boolean => Math.abs(at(grey, x, y) - ground) >= FIGURE_CONTRAST;
+  // An arc's box is not centred on its circle, which stands in the middle of the screen.
+  return [figure.top + radius, figure.bottom - radius].some((centreY) => {
+    const isAstray = (x: number, y: number): boolean =>
+      isInk(x, y) && Math.abs(Math.hypot(x + 0.5 - grey.width / 2, y + 0.5 - centreY) / radius - 0.9) > 0.3;
+    const strayRows = (y: number): boolean => shareOf(figure.left, figure.right, (x) => isAstray(x, y)) > 0;
+    return shareOf(figure.top, figure.bottom, strayRows) < 0.15;
+  });
+}
+
+function figuresIn(grey: Grey, body: Box, contrast: number): Box[] {
+  const ground = groundOf(grey, body);
+  const mask = new Uint8Array(grey.pixels.length);
+  for (let y = body.top; y < body.bottom; y++) {
+    for (let x = body.left; x < body.right; x++) {
+      if (Math.abs(at(grey, x, y) - ground) >= contrast) mask[y * grey.width + x] = 1;
+    }
+  }
+  // The dimmed page on either side of a dialog is no figure.
+  return findBlobs(mask, grey, 2).filter((blob) => blob.pixelCount > 2 && heightOf(blob) < heightOf(body));
+}
+
+function groundOf(grey: Grey, body: Box): number {
+  const columns = [0.3, 0.4, 0.5, 0.6, 0.7].map((share) => Math.round(share * grey.width));
+  const rows = Array.from({ length: 17 }, (_, row) =>
+    Math.floor(middleY(body) + ((row - 8) / 17) * heightOf(body)),
+  );
+  return median(rows.flatMap((y) => columns.map((x) => at(grey, x, y))));
+}
