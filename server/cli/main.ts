@@ -4,6 +4,7 @@ import { VERSION } from '../package.ts';
 import { codeOf, Problem } from '../problem.ts';
 import { addAnalyze } from './analyze.ts';
 import { addControls } from './controls.ts';
+import { addEvaluate } from './evaluate.ts';
 import { addGraph } from './graph.ts';
 import { addPhone } from './phone.ts';
 import { addRun } from './run.ts';
@@ -19,7 +20,8 @@ const program = new Command('stepwatch')
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
 
-for (const add of [addDemo, addServe, addRun, addAnalyze, addGraph, addPhone, addControls]) add(program);
+for (const add of [addDemo, addServe, addRun, addAnalyze, addGraph, addEvaluate, addPhone, addControls])
+  add(program);
 
 // A reader such as `head` may leave early, which must not end a run.
 process.stdout.on('error', (error) => {

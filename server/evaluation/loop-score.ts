@@ -1,0 +1,74 @@
+/** Scores alarms against labelled loops. docs/recognition.md gives the rules. */
+import type { LabelledRun, StepRange } from './corpus.ts';
+
+export interface LoopFigures {
+  labelled: number;
+  caught: number;
+  falseAlarms: number;
+  /** The share of alarmed steps that are in or just after a labelled or unsure range. */
+  precision: number | null;
+  medianStepsToAlarm: number | null;
+}
+
+export interface LoopMiss extends StepRange {
+  run: LabelledRun;
+  kind: 'missed' | 'false_alarm';
+}
+
+/** `alarmed` says for each step of the run whether an alarm stands. */
+export function scoreLoops(results: { run: LabelledRun; alarmed: boolean[] }[]): {
+  figures: LoopFigures;
+  misses: LoopMiss[];
+} {
+  const misses: LoopMiss[] = [];
+  const delays: number[] = [];
+  const steps = { alarmed: 0, excused: 0 };
+  for (const { run, alarmed } of results) {
+    const { loops, unsure } = run.labels;
+    const alarmedSteps = alarmed.flatMap((stands, step) => (stands ? [step] : []));
+    for (const loop of loops) {
+      const first = alarmedSteps.find((step) => reaches(loop, step));
+      if (first === undefined) misses.push({ ...loop, run, kind: 'missed' });
+      else delays.push(first - loop.from + 1);
+    }
+    const excused = alarmedSteps.filter((step) =>
+      [...loops, ...unsure].some((range) => reaches(range, step)),
+    );
+    for (const stretch of stretchesOf(alarmedSteps)) {
+      if (!excused.some((step) => step >= stretch.from && step <= stretch.to))
+        misses.push({ ...stretch, run, kind: 'false_alarm' });
+    }
+    steps.alarmed += alarmedSteps.length;
+    steps.excused += excused.length;
+  }
+  const falseAlarms = misses.filter(({ kind }) => kind === 'false_alarm').length;
+  const figures = {
+    labelled: delays.length + misses.length - falseAlarms,
+    caught: delays.length,
+    falseAlarms,
+    precision: steps.alarmed > 0 ? steps.excused / steps.alarmed : null,
+    medianStepsToAlarm: medianOf(delays),
+  };
+  return { figures, misses };
+}
+
+/** An alarm one step after a loop's end still counts. */
+function reaches({ from, to }: StepRange, step: number): boolean {
+  return step >= from && step <= to + 1;
+}
+
+function stretchesOf(steps: number[]): StepRange[] {
+  const stretches: StepRange[] = [];
+  for (const step of steps) {
+    const last = stretches.at(-1);
+    if (last?.to === step - 1) last.to = step;
+    else stretches.push({ from: step, to: step });
+  }
+  return stretches;
+}
+
+function medianOf(values: number[]): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [lower, upper] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+  return lower === undefined || upper === undefined ? null : (lower + upper) / 2;
+}
