@@ -42,6 +42,12 @@ export function acknowledge(id: string, alarms: AlarmRecord[]): Promise<boolean>
   return attempt(Promise.all(alarms.map((alarm) => route.$post({ param: { id, alarm: alarm.id } }))));
 }
 
+export function reviewLoop(id: string, step: number, dismissed: boolean): Promise<boolean> {
+  return attempt(
+    api.runs[':id'].loops[':step{\\d+}'].$put({ param: { id, step: String(step) }, json: { dismissed } }),
+  );
+}
+
 export function attachTask(id: string, graph: string, task: string): Promise<boolean> {
   return attempt(api.runs[':id'].task.$put({ param: { id }, json: { graph, task } }));
 }

@@ -20,6 +20,8 @@ function gistOf(event: LoggedEvent): string {
       return event.command;
     case 'step':
       return `${event.step.index}: ${event.step.reason}`;
+    case 'loop_reviewed':
+      return `Steps ${event.from}–${event.to} are ${event.dismissed ? 'not a loop' : 'a loop after all'}`;
     case 'alarm':
       return event.alarm.message;
     case 'device':

@@ -1,5 +1,6 @@
 <script lang="ts">
 import type { StepRecord } from '../../stream/events.ts';
+import type { Region } from '../../stream/screens/sight.ts';
 import { feed } from '../live/feed.svelte.ts';
 import TouchMarks from './TouchMarks.svelte';
 
@@ -10,9 +11,11 @@ interface Props {
   /** What to say where there is no picture. */
   absent?: string;
   marks?: Pick<StepRecord, 'actions' | 'size'>;
+  /** Places to box. */
+  regions?: Region[];
 }
 
-const { src, alt, absent = 'No picture', marks }: Props = $props();
+const { src, alt, absent = 'No picture', marks, regions = [] }: Props = $props();
 
 let brokenSrc = $state<string | null>(null);
 let shape = $state(9 / 20);
@@ -32,6 +35,11 @@ function measure({ currentTarget }: Event): void {
   <div class={['screen', { stale: feed.connection === 'lost' }]} style:--shape={shape}>
     {#if src && src !== brokenSrc}
       <img {src} {alt} loading="lazy" draggable="false" onload={measure} onerror={() => (brokenSrc = src)}>
+      {#each regions as [left, top, right, bottom]}
+        <mark
+          style:inset={[top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(' ')}
+        ></mark>
+      {/each}
       {#if marks?.size}
         <TouchMarks actions={marks.actions} size={marks.size} />
       {/if}
@@ -70,6 +78,13 @@ img {
   position: absolute;
   width: 100%;
   height: 100%;
+}
+
+mark {
+  position: absolute;
+  border-radius: 2px;
+  background: color-mix(in srgb, var(--deviation) 22%, transparent);
+  outline: 1.5px solid var(--deviation);
 }
 
 p {

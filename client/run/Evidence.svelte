@@ -1,22 +1,34 @@
 <script lang="ts">
-import type { LoopKind } from '../../stream/assess/loops.ts';
 import type { StepRecord } from '../../stream/events.ts';
+import type { Graph } from '../../stream/graph/schema.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { describeAction, REASON_WORDS } from '../../stream/wording.ts';
 import Badge from '../parts/Badge.svelte';
 import ClassBadge from '../parts/ClassBadge.svelte';
+import LoopEvidence from './LoopEvidence.svelte';
+import MatchEvidence from './MatchEvidence.svelte';
+import type { Playhead } from './playhead.svelte.ts';
 
-const LOOP_WORDS: Record<LoopKind, string> = {
-  stuck: 'Stuck: these steps leave the screen as it was.',
-  cycle: 'A cycle: these steps go round the same screens and show nothing new.',
-  pileup: 'A pile-up: each round only adds more of the same.',
+interface Props {
+  run: RunReport;
+  step: StepRecord;
+  playhead: Playhead;
+  graph: Graph | null;
+}
+
+const SCREEN_WORDS = {
+  protected: 'black or refused: the app forbids screenshots here',
+  blank: 'blank',
+  loading: 'still loading',
+  missing: 'no picture',
 };
 
-const { run, step }: { run: RunReport; step: StepRecord } = $props();
+const { run, step, playhead, graph }: Props = $props();
 const { index, evidence } = $derived(step);
 
-const loop = $derived(run.loops.find(({ from, to }) => index >= from && index <= to));
-const nearest = $derived(evidence.match?.nearest);
+const loop = $derived(
+  [...run.loops, ...run.dismissedLoops].find(({ from, to }) => index >= from && index <= to),
+);
 const isCompared = $derived(run.task !== null && step.action.type !== 'complete');
 
 /** A row without a value is left out. */
@@ -28,12 +40,12 @@ const rows = $derived({
     (evidence.expected.map((to) => `${step.from} → ${to}`).join('\n') || 'no task edge starts here'),
   Observed: isCompared && `${step.from ?? 'unknown screen'} → ${step.to ?? 'unknown screen'}`,
   Edge: evidence.edge,
-  Match:
-    nearest &&
-    `${nearest.state}, ${Math.round(nearest.similarity * 100)}% alike${step.to ? '' : ': too little'}`,
   View: evidence.viewChanged !== null && (evidence.viewChanged ? 'changed' : 'did not change'),
   Screen:
-    step.action.type !== 'complete' && evidence.screen !== 'readable' && (evidence.fault ?? evidence.screen),
+    step.action.type !== 'complete' &&
+    evidence.screen !== 'readable' &&
+    (evidence.fault ?? SCREEN_WORDS[evidence.screen]),
+  Activity: step.hints?.after?.activity,
   Judged: evidence.judgedPicture !== step.after && 'by the screen that the following waits revealed',
   Strayed:
     evidence.strayedAt !== null &&
@@ -49,16 +61,13 @@ const rows = $derived({
   {#if step.recovery}
     <Badge word="Recovery" tone="accent" />
   {/if}
-  {#if loop}
+  {#if step.loop}
     <ClassBadge of="loop" />
   {/if}
 </div>
 <p>{REASON_WORDS[step.reason]}</p>
 {#if loop}
-  <p class="loop" data-tone="loop">
-    {LOOP_WORDS[loop.kind]}
-    Steps {loop.from}–{loop.to}, detected at step {loop.detectedAt}.
-  </p>
+  <LoopEvidence {run} {loop} {playhead} />
 {/if}
 <dl>
   {#each Object.entries(rows).filter(([, value]) => value) as [name, value] (name)}
@@ -66,14 +75,11 @@ const rows = $derived({
     <dd>{value}</dd>
   {/each}
 </dl>
+{#if isCompared && evidence.match}
+  <MatchEvidence match={evidence.match} picture={evidence.judgedPicture} {graph} />
+{/if}
 
 <style>
-.loop {
-  padding: 0.45rem 0.7rem;
-  border-radius: 0.45rem;
-  background: var(--wash);
-}
-
 dl {
   display: grid;
   grid-template-columns: auto minmax(0, 1fr);

@@ -2,7 +2,7 @@
 import type { LoggedEvent } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
 import type { Resource } from '../live/resource.svelte.ts';
-import { MAX_RAW_EVENTS } from '../live/sources.ts';
+import { graphSource, MAX_RAW_EVENTS } from '../live/sources.ts';
 import RawEvents from '../parts/RawEvents.svelte';
 import Tabs from '../parts/Tabs.svelte';
 import { route } from '../shell/route.svelte.ts';
@@ -22,6 +22,10 @@ const { run, playhead, events, source }: Props = $props();
 const tab = $derived(route.param('tab') === 'events' ? 'events' : 'evidence');
 const index = $derived(playhead.shown?.index ?? 0);
 const [from, to] = $derived(playhead.range ?? [index, index]);
+const graphId = $derived(run.task?.graph);
+const graph = $derived(graphId ? graphSource(graphId) : null);
+
+$effect(() => graph?.open());
 </script>
 
 <section class="panel" aria-label="Details">
@@ -33,7 +37,7 @@ const [from, to] = $derived(playhead.range ?? [index, index]);
   />
   {#if tab === 'evidence'}
     {#if playhead.shown}
-      <Evidence {run} step={playhead.shown} />
+      <Evidence {run} step={playhead.shown} {playhead} graph={graph?.value?.graph ?? null} />
     {:else}
       <p class="muted">Each step's label is explained here.</p>
     {/if}

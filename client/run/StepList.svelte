@@ -1,7 +1,7 @@
 <script lang="ts">
 import { ChevronsUpDown, X } from '@lucide/svelte';
 import { SvelteSet } from 'svelte/reactivity';
-import type { Loop } from '../../stream/assess/loops.ts';
+import type { Loop } from '../../stream/loops/watch.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { classOf, describeAction } from '../../stream/wording.ts';
 import { counted, formatSeconds } from '../format.ts';
