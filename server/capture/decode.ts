@@ -1,9 +1,10 @@
 import sharp, { type Sharp } from 'sharp';
 import type { Size } from '../../stream/actions.ts';
 import { type Fingerprint, fineSize, fingerprintOf } from '../../stream/screens/fingerprint.ts';
-import { type Grey, greyOf } from '../../stream/screens/grey.ts';
+import type { Grey } from '../../stream/screens/grey.ts';
 import { MEGABYTE, readBytes } from '../files/read.ts';
 import { messageOf, Problem } from '../problem.ts';
+import { shrink } from './shrink.ts';
 
 export const MAX_PICTURE_BYTES = 64 * MEGABYTE;
 const MAX_PIXELS = 40_000_000;
@@ -37,17 +38,10 @@ export function inspectPicture(bytes: Buffer, name: string): Promise<Size & { fo
 
 export async function decodePicture(bytes: Buffer, name: string): Promise<Decoded> {
   const { width, height } = await inspectPicture(bytes, name);
-  const small = fineSize({ width, height });
-  // sharp's own greyscale takes longer than decoding the picture does.
-  const rgb = await explained(name, () =>
-    openPicture(bytes)
-      .flatten()
-      .resize({ ...small, fit: 'fill', fastShrinkOnLoad: false })
-      .toColourspace('srgb')
-      .raw()
-      .toBuffer(),
-  );
-  const fine = greyOf(rgb, small);
+  const fine = await explained(name, async () => {
+    const rgba = await openPicture(bytes).ensureAlpha().raw().toBuffer();
+    return shrink(rgba, { width, height }, fineSize({ width, height }));
+  });
   return { size: { width, height }, fine, print: fingerprintOf(fine) };
 }
 

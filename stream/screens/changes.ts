@@ -21,9 +21,11 @@ export function findChanges(before: Grey, after: Grey, maxCells: number): Change
   const grid = { width: after.width / CELL_PX, height: after.height / CELL_PX };
   const cells = new Uint8Array(grid.width * grid.height);
   const washed = new Uint8Array(cells.length);
+  const [old, fresh] = [new Int32Array(before.pixels.buffer), new Int32Array(after.pixels.buffer)];
   let cellCount = 0;
   for (let row = Math.ceil(top / CELL_PX); row < bottom / CELL_PX; row++) {
     for (let column = 0; (column + 1) * CELL_PX < after.width - SCROLLBAR_PX / 2; column++) {
+      if (isEqualCell(old, fresh, row * CELL_PX * after.width + column * CELL_PX, after.width)) continue;
       const difference = differenceIn(before, after, column * CELL_PX, row * CELL_PX);
       if (!difference) continue;
       (difference === 'sharp' ? cells : washed)[row * grid.width + column] = 1;
@@ -50,6 +52,14 @@ export function findChanges(before: Grey, after: Grey, maxCells: number): Change
 export function isEmpty(grey: Grey, box: Box): boolean {
   const [darkest, brightest] = rangeIn(grey, box);
   return brightest - darkest < CHANGE_CONTRAST / 2;
+}
+
+/** Most cells of two screenshots are, and four pixels at a time is quick. */
+function isEqualCell(old: Int32Array, fresh: Int32Array, firstPixel: number, width: number): boolean {
+  for (let y = 0, word = firstPixel >> 2; y < CELL_PX; y++, word += width >> 2) {
+    if (old[word] !== fresh[word] || old[word + 1] !== fresh[word + 1]) return false;
+  }
+  return true;
 }
 
 function differenceIn(before: Grey, after: Grey, left: number, top: number): 'sharp' | 'washed' | null {

@@ -1,7 +1,18 @@
 /** "Is this the same view?", and if not, how near it comes. Loops are told from progress by this. */
+import type { Size } from '../actions.ts';
 import { type Change, findChanges, isEmpty } from './changes.ts';
 import type { Fingerprint } from './fingerprint.ts';
-import { areaOf, type Grey, heightOf, widthOf } from './grey.ts';
+import {
+  areaOf,
+  type Box,
+  encloses,
+  type Grey,
+  heightOf,
+  joinBoxes,
+  overlaps,
+  padded,
+  widthOf,
+} from './grey.ts';
 import { overlayBetween } from './match/compare.ts';
 import { type Fate, fatesOf, isKept } from './match/fates.ts';
 import type { Echo } from './sight.ts';
@@ -35,9 +46,8 @@ export function echoOf(earlier: Frame, later: Frame, allChanges: Change[] | null
     if (isLonger && keptShare(fresh) >= 0.9 && fresh.includes('moved')) return 'doubled';
     if (changes && isPop(changes, earlier.fine, later.fine)) return 'popped';
     if (isLonger || changes?.every((change) => isEmpty(earlier.fine, change))) return 'grown';
-    const rest = changes?.filter((change) => !isBanner(change, later.fine));
-    if (changes && rest && changes.length - rest.length <= 1 && isTick(rest, later.fine))
-      return rest.length > 0 ? 'ticked' : 'rotated';
+    const rest = changes && besideBanner(changes, later.fine);
+    if (rest && isTick(rest, later.fine)) return rest.length > 0 ? 'ticked' : 'rotated';
   }
   return Math.max(keptShare(old), keptShare(fresh)) >= 0.6 ? 'akin' : null;
 }
@@ -68,13 +78,22 @@ function isTick(changes: Change[], later: Grey): boolean {
   );
 }
 
+/** Where two pictures happen to be equally bright, the change between them falls into pieces. */
+function besideBanner(changes: Change[], screen: Size): Change[] {
+  const banner = joinBoxes(changes, (a, b) => overlaps(padded(a, 4), b)).find((box) => {
+    const pieces = changes.filter((change) => encloses(box, change));
+    return (
+      isBanner(box, screen) && pieces.reduce((sum, each) => sum + each.pixelCount, 0) > 0.3 * areaOf(box)
+    );
+  });
+  return banner
+    ? changes.filter((change) => !overlaps(change, { ...banner, left: 0, right: screen.width }))
+    : changes;
+}
+
 /** A wide, low picture in the upper half. A photo that is being looked at is higher. */
-function isBanner(change: Change, { width, height }: Grey): boolean {
-  const isPlaced = widthOf(change) > 0.6 * width && change.top < height / 2;
+function isBanner(box: Box, { width, height }: Size): boolean {
   return (
-    isPlaced &&
-    heightOf(change) > 60 &&
-    heightOf(change) < height / 4 &&
-    change.pixelCount > 0.3 * areaOf(change)
+    widthOf(box) > 0.6 * width && box.top < height / 2 && heightOf(box) > 60 && heightOf(box) < height / 4
   );
 }

@@ -13,29 +13,20 @@ export interface Box {
   bottom: number;
 }
 
-/** The brightness that JPEG and H.264 store, and so the one that they damage least. */
-export function greyOf(rgb: Uint8Array, { width, height }: Size): Grey {
-  const pixels = new Uint8Array(width * height);
-  for (let to = 0, from = 0; to < pixels.length; to++, from += 3) {
-    pixels[to] = (77 * (rgb[from] ?? 0) + 150 * (rgb[from + 1] ?? 0) + 29 * (rgb[from + 2] ?? 0) + 128) >> 8;
-  }
-  return { width, height, pixels };
-}
-
-export function halved(grey: Grey): Grey {
-  const [width, height] = [grey.width / 2, grey.height / 2];
-  const pixels = new Uint8Array(width * height);
-  for (let y = 0; y < grey.height; y += 2) {
-    for (let x = 0; x < grey.width; x += 2) {
-      const sum = at(grey, x, y) + at(grey, x + 1, y) + at(grey, x, y + 1) + at(grey, x + 1, y + 1);
-      pixels[(y * width + x) / 2] = (sum + 2) >> 2;
+export function halved({ width, height, pixels }: Grey): Grey {
+  const half = new Uint8Array(pixels.length / 4);
+  for (let y = 0, to = 0; y < height; y += 2) {
+    for (let upper = y * width, lower = upper + width; upper < (y + 1) * width; upper += 2, lower += 2) {
+      const sum =
+        (pixels[upper] ?? 0) + (pixels[upper + 1] ?? 0) + (pixels[lower] ?? 0) + (pixels[lower + 1] ?? 0);
+      half[to++] = (sum + 2) >> 2;
     }
   }
-  return { width, height, pixels };
+  return { width: width >> 1, height: height >> 1, pixels: half };
 }
 
-export function at({ pixels, width }: Grey, x: number, y: number): number {
-  return pixels[y * width + x] ?? 0;
+export function at(grey: Grey, x: number, y: number): number {
+  return grey.pixels[grey.width * y + x] ?? 0;
 }
 
 /** Between the status bar and the gesture handle. */

@@ -61,7 +61,7 @@ export class Atlas {
     // "None of them" is a rival too, with odds of 1.
     const allOdds = rivals.reduce((sum, { logOdds }) => sum + Math.exp(logOdds), 1);
     const toBeat = Math.max(0, (second?.logOdds ?? -Infinity) + CLEAR_LEAD);
-    const winner = first && (first.logOdds > toBeat || first.identical) ? first : null;
+    const winner = first && first.logOdds > toBeat ? first : null;
     return {
       state: winner?.state.id ?? null,
       confidence: rounded(Math.exp(winner?.logOdds ?? 0) / allOdds),

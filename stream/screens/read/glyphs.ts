@@ -13,12 +13,12 @@ const LARGE_TEXT_PX = 20;
 
 /** Every patch of ink, the corners of buttons included. */
 export function findInk(grey: Grey): Box[] {
-  const { width, height } = grey;
+  const { width, height, pixels } = grey;
   const { top, bottom } = contentBox(grey);
   const ink = new Uint8Array(width * height);
   for (let y = top; y < bottom; y++) {
-    for (let x = 1; x < width - SCROLLBAR_PX; x++) {
-      if (Math.abs(at(grey, x + 1, y) - at(grey, x, y)) >= INK_CONTRAST) ink[y * width + x] = 1;
+    for (let index = y * width + 1; index < (y + 1) * width - SCROLLBAR_PX; index++) {
+      if (Math.abs((pixels[index + 1] ?? 0) - (pixels[index] ?? 0)) >= INK_CONTRAST) ink[index] = 1;
     }
   }
   eraseRules(ink, grey);
@@ -51,16 +51,17 @@ export function joinWords(glyphs: Box[]): Box[] {
 }
 
 function eraseRules(ink: Uint8Array, grey: Grey): void {
+  const { width, pixels } = grey;
   const { top, bottom } = contentBox(grey);
-  for (let x = 2; x < grey.width - 3; x++) {
+  for (let x = 2; x < width - 3; x++) {
     let start = top;
     let direction = 0;
-    for (let y = top; y <= bottom; y++) {
-      const step = y < bottom ? at(grey, x + 1, y) - at(grey, x - 1, y) : 0;
+    for (let y = top, index = top * width + x; y <= bottom; y++, index += width) {
+      const step = y < bottom ? (pixels[index + 1] ?? 0) - (pixels[index - 1] ?? 0) : 0;
       const here = step >= RULE.contrast ? 1 : step <= -RULE.contrast ? -1 : 0;
       if (here === direction) continue;
       if (direction !== 0 && y - start >= RULE.lengthPx) {
-        for (let row = start; row < y; row++) ink.fill(0, row * grey.width + x - 1, row * grey.width + x + 1);
+        for (let row = start; row < y; row++) ink.fill(0, row * width + x - 1, row * width + x + 1);
       }
       start = y;
       direction = here;

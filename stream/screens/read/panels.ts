@@ -55,8 +55,7 @@ function findSides(grey: Grey, foreground: Foreground): [lefts: Side[], rights: 
     // A menu may reach into the status bar. A stretch's first pixel is still half of what lies above.
     for (let top = content.top - 8, bottom = top; top < content.bottom; top = bottom) {
       const level = at(grey, x, top + 1);
-      for (bottom = top + 2; bottom < content.bottom && Math.abs(at(grey, x, bottom) - level) <= EVEN; )
-        bottom++;
+      bottom = evenUntil(grey, x, top + 2, content.bottom, level);
       if (bottom - top < MIN_PX.height) continue;
       const column = { x, top, bottom, level };
       if (x >= 2) addSides(lefts, column, grey, x - 2);
@@ -69,6 +68,13 @@ function findSides(grey: Grey, foreground: Foreground): [lefts: Side[], rights: 
       .sort((a, b) => b.bottom - b.top - (a.bottom - a.top))
       .slice(0, MAX_SIDES);
   return [longest(lefts), longest(rights)];
+}
+
+function evenUntil({ width, pixels }: Grey, x: number, fromY: number, toY: number, level: number): number {
+  let y = fromY;
+  for (let index = y * width + x; y < toY && Math.abs((pixels[index] ?? 0) - level) <= EVEN; index += width)
+    y++;
+  return y;
 }
 
 /** Adds the parts of an even column that differ from the column at `besideX`. */

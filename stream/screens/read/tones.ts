@@ -8,7 +8,8 @@ export function findTones(grey: Grey): Grey {
   const pixels = new Uint8Array(width * height);
   const samples = new Uint8Array(16);
   for (let cell = 0; cell < pixels.length; cell++) {
-    const [left, top] = [(cell % width) * TONE_CELL_PX, Math.floor(cell / width) * TONE_CELL_PX];
+    const left = (cell % width) * TONE_CELL_PX;
+    const top = Math.floor(cell / width) * TONE_CELL_PX;
     for (let index = 0; index < samples.length; index++) {
       samples[index] = at(grey, left + 2 * (index & 3), top + 2 * (index >> 2) + (index & 1));
     }
