@@ -126,3 +126,29 @@ test('every page fits a phone, and the theme is remembered', async () => {
     expect(await page.locator('html').getAttribute('data-theme')).toBe('light');
   }
 });
+
+test('the evidence shows the match and the rounds, and a loop can be marked as none', async () => {
+  const { stepwatch, agent, api } = await startBench();
+  const { id } = await api.post('/runs', COUPON_TASK);
+  await agent.walk(INTO_LOOP);
+  const page = await open(stepwatch, `/runs/${id}`);
+  const [match, loop, metrics] = ['Screen match', 'Loop', 'Metrics'].map((name) =>
+    page.getByRole('region', { name, exact: true }),
+  );
+
+  await textOf(match).toMatch(/coupons, 100% sure.*Matched: coupons.*Runner-up: /s);
+  await expect
+    .poll(() => match.locator('img').evaluateAll((all) => all.filter((img) => img.naturalWidth > 0).length))
+    .toBe(3);
+  await match.getByRole('button', { name: 'Runner-up' }).click();
+  await textOf(match).toContain('boxed where it differs');
+  await textOf(loop.getByRole('list', { name: 'Round 2' })).toMatch(/6\s+7/);
+
+  await textOf(metrics).toMatch(/Loop burden\s+50%/);
+  await button(page, 'Not a loop').click();
+  await textOf(metrics).not.toMatch(/Loop burden\s+50%/);
+  await button(page, 'Acknowledge').waitFor({ state: 'detached' });
+  await page.reload();
+  await button(page, 'It is a loop').click();
+  await textOf(metrics).toMatch(/Loop burden\s+50%/);
+});

@@ -1,0 +1,25 @@
+/** `npm run bench` lists the benchmarks. Each sets its figures beside a baseline from the same run. */
+import { cpus } from 'node:os';
+import { Command } from 'commander';
+import { accuracy } from './recognition/accuracy.ts';
+import { cost } from './recognition/cost.ts';
+import { weights } from './recognition/weights.ts';
+
+const program = new Command('npm run bench').hook('preAction', () => {
+  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+});
+
+program
+  .command('accuracy <corpus>')
+  .description("loops and screens beside the peers' rules and common hashes, also on re-encoded pictures")
+  .action(accuracy);
+program
+  .command('weights <corpus>')
+  .description("fits the matcher's weights, and scores them on apps that they were not fitted to")
+  .action(weights);
+program
+  .command('cost <screenshots...>')
+  .description('what a fingerprint of these PNGs, a look-up and a late step cost')
+  .action(cost);
+
+await program.parseAsync();

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { startBench } from '../support/bench.ts';
+import { COUPON_ROUND, INTO_LOOP } from '../support/files.ts';
+
+async function dismissedRun() {
+  const bench = await startBench();
+  const { agent, api } = bench;
+  const { id } = await api.post('/runs');
+  await agent.walk(INTO_LOOP);
+  await expect
+    .poll(() => api.run())
+    .toMatchObject({ alarms: [{ kind: 'loop', clearedAt: null }], metrics: { lbr: 0.5 } });
+  return { ...bench, id, report: await api.put(`/runs/${id}/loops/5`, { dismissed: true }) };
+}
+
+const NO_LOOP = { loops: [], counts: { loopSteps: 0 }, metrics: { lbr: null } };
+const flagged = ({ steps }) => steps.filter(({ loop }) => loop).map(({ index }) => index);
+
+test('"not a loop" clears the alarm and corrects the metrics', async () => {
+  const { report, api } = await dismissedRun();
+  expect(report).toMatchObject({
+    ...NO_LOOP,
+    dismissedLoops: [{ from: 4, to: 7 }],
+    alarms: [{ clearedAt: expect.any(Number) }],
+  });
+  expect(flagged(report)).toEqual([]);
+  expect((await api.get('/runs?only=loops')).runs).toEqual([]);
+});
+
+test('it holds while the same rounds go on, but not for the next loop', async () => {
+  const { agent, api, id } = await dismissedRun();
+  await agent.walk([...COUPON_ROUND, 'coupons-cart', 'cart-checkout']);
+  for (let taps = 0; taps < 3; taps++) {
+    await agent.shell('input tap 5 1200');
+    await agent.look();
+  }
+  const report = await api.post(`/runs/${id}/finish`);
+  expect(report).toMatchObject({
+    dismissedLoops: [{ from: 4, to: 9 }],
+    loops: [{ kind: 'stuck' }],
+    metrics: { lbr: 3 / 15 },
+  });
+  expect(report.alarms.map(({ step }) => step)).toEqual([7, 14]);
+  expect(flagged(report)).toEqual([12, 13, 14]);
+});
+
+test('it outlasts a restart and new labels, and can be taken back', async () => {
+  const { api, id, restart } = await dismissedRun();
+  await api.post(`/runs/${id}/finish`);
+  await restart();
+  expect(await api.run()).toMatchObject(NO_LOOP);
+  expect(await api.put(`/runs/${id}/task`, { graph: 'teahouse', task: 'order-with-coupon' })).toMatchObject(
+    NO_LOOP,
+  );
+
+  const restored = await api.put(`/runs/${id}/loops/4`, { dismissed: false });
+  expect(restored).toMatchObject({ dismissedLoops: [], metrics: { lbr: 0.5 } });
+  expect(flagged(restored)).toEqual([4, 5, 6, 7]);
+});
+
+test('a step outside any loop cannot be dismissed', async () => {
+  const { api, id } = await dismissedRun();
+  const response = await api.send('PUT', `/runs/${id}/loops/1`, { dismissed: true });
+  expect([response.status, (await response.json()).error]).toEqual([
+    404,
+    expect.stringContaining('is in no loop'),
+  ]);
+});

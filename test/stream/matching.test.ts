@@ -1,0 +1,141 @@
+import { describe, expect, test } from 'vitest';
+import { decodePicture } from '../../server/capture/decode.ts';
+import { Atlas } from '../../stream/screens/match/atlas.ts';
+import { listOf, PAGE_NAMES, pageOf } from '../support/mock-app.ts';
+import { atlasOf, draw, printOf, THEMES } from '../support/mock-screens.ts';
+
+const visitsOf = (name, theme) => [0, 1, 2].map((visit) => pageOf(name, visit, theme));
+const appOf = (names, theme) =>
+  atlasOf(Object.fromEntries(names.map((name) => [name, visitsOf(name, theme)])));
+const printFrom = async (image) => (await decodePicture(await image.toBuffer(), 'drawn')).print;
+
+describe.each(Object.keys(THEMES))('in the %s theme', (theme) => {
+  test('each page is found with other contents, typed text, switches and time', async () => {
+    const atlas = await appOf(PAGE_NAMES, theme);
+    const found = [];
+    for (const name of PAGE_NAMES) found.push(atlas.locate(await printOf(pageOf(name, 5, theme))).state);
+    expect(found).toEqual(PAGE_NAMES);
+  });
+
+  test.each([
+    ['recommended', 'following', 'tab'],
+    ['unpaid-orders', 'all-orders', 'tab'],
+    ['chats+delete', 'chats', 'dialog'],
+    ['chat+sheet', 'chat', 'dialog'],
+    ['chat+keyboard', 'chat', 'keyboard'],
+    ['chat', 'chat+keyboard', 'keyboard'],
+    ['chats+menu', 'chats', null],
+    ['chats', 'chats+menu', null],
+    ['chats+selection', 'chats', null],
+    ['chats+update', 'chats+delete', null],
+    ['privacy', 'general', null],
+  ])('%s is unknown to a graph that has only %s', async (shown, known, obstacle) => {
+    const atlas = await appOf([known], theme);
+    expect(atlas.locate(await printOf(pageOf(shown, 1, theme)))).toMatchObject({
+      state: null,
+      nearest: { state: known, obstacle },
+    });
+  });
+});
+
+test.each([
+  ['as JPEG 70', (screen) => draw(screen).jpeg({ quality: 70 })],
+  ['as lossy WebP', (screen) => draw(screen).webp({ quality: 60 })],
+  ['at a third of the size', (screen) => draw(screen, 360).png()],
+  ['at 1440 px', (screen) => draw(screen, 1440).png()],
+  ['in greyscale', (screen) => draw(screen).removeAlpha().toColourspace('b-w').png()],
+  ['in grey with alpha', (screen) => draw(screen).toColourspace('b-w').png()],
+  ['without alpha', (screen) => draw(screen).removeAlpha().png()],
+  ['with a palette', (screen) => draw(screen).png({ palette: true, effort: 1 })],
+  ['in 16 bits', (screen) => draw(screen).toColourspace('rgb16').png()],
+])('a screen is the same state %s', async (_, encode) => {
+  const names = ['following', 'recommended', 'chats', 'chats+menu', 'chat+keyboard', 'general', 'privacy'];
+  const atlas = await appOf(names);
+  const found = [];
+  for (const name of names) found.push(atlas.locate(await printFrom(encode(pageOf(name, 4)))).state);
+  expect(found).toEqual(names);
+});
+
+test('a state may have pictures of both ways up, and one way says nothing of the other', async () => {
+  const turned = (name, visit) =>
+    printFrom(draw(pageOf(name, visit)).resize(1200, 540, { fit: 'fill' }).png());
+  const atlas = new Atlas([
+    { id: 'chats', prints: [await printOf(pageOf('chats')), await turned('chats', 0)] },
+    { id: 'general', prints: [await printOf(pageOf('general'))] },
+  ]);
+  expect(atlas.locate(await turned('chats', 3))).toMatchObject({
+    state: 'chats',
+    nearest: { screenshot: 1 },
+  });
+  expect(atlas.locate(await turned('general', 0)).state).toBeNull();
+});
+
+test("what varies between a state's own pictures is not held against a screen", async () => {
+  const chat = await printOf(pageOf('chat', 4));
+  const [single, several] = [await atlasOf({ chat: [pageOf('chat', 0)] }), await appOf(['chat'])];
+  const boxesTitle = ({ nearest }) => nearest.regions.some(([, top]) => top < 0.1);
+  expect([boxesTitle(single.locate(chat)), boxesTitle(several.locate(chat))]).toEqual([true, false]);
+  expect(several.locate(chat).confidence).toBeGreaterThan(single.locate(chat).nearest.similarity);
+});
+
+test('the evidence boxes the place that differs', async () => {
+  const page = { title: '通用', rows: listOf('setting', 8, 'rows') };
+  const { nearest } = (await atlasOf({ page: [page] })).locate(await printOf({ ...page, actions: ['bin'] }));
+  const [[left, top, right, bottom], ...more] = nearest.regions;
+  expect(more).toEqual([]);
+  expect([(left + right) / 2, (top + bottom) / 2]).toEqual([
+    expect.closeTo(334 / 360, 1),
+    expect.closeTo(61 / 800, 1),
+  ]);
+});
+
+describe('two states that look the same', () => {
+  const controls = (page) => [
+    'toolbar',
+    'back',
+    ...['list', 'field', 'hint', 'done'].map((id) => `${page}_${id}`),
+  ];
+  async function locate(hints) {
+    const prints = [await printOf(pageOf('search', 1))];
+    const twins = ['origin', 'destination'].map((id) => ({
+      id,
+      prints,
+      activities: [`com.trip/.${id}`],
+      controls: [controls(id)],
+    }));
+    return new Atlas(twins).locate(await printOf(pageOf('search', 2)), hints);
+  }
+
+  test('are not guessed between', async () => {
+    const { state, nearest, runnerUp } = await locate({});
+    expect(state).toBeNull();
+    expect(Math.min(nearest.similarity, runnerUp.similarity)).toBeGreaterThan(0.5);
+  });
+
+  test('are told by the activity, in its short or its full form', async () => {
+    expect(await locate({ activity: 'com.trip/com.trip.destination' })).toMatchObject({
+      state: 'destination',
+      runnerUp: { state: 'origin', obstacle: 'activity' },
+    });
+  });
+
+  test('are told by a UI dump', async () => {
+    expect((await locate({ controls: controls('destination') })).state).toBe('destination');
+  });
+});
+
+test('among many look-alikes, the activity finds its state, and the very picture outweighs a stale one', async () => {
+  const states = [];
+  for (let at = 0; at < 20; at++)
+    states.push({
+      id: `${at}`,
+      prints: [await printOf(pageOf('results', at))],
+      activities: [`com.shop/.A${at}`],
+    });
+  const atlas = new Atlas(states);
+  const fresh = await printOf(pageOf('results', 99));
+  expect(states.map(({ activities: [activity] }) => atlas.locate(fresh, { activity }).state)).toEqual(
+    states.map(({ id }) => id),
+  );
+  expect(atlas.locate(states[7].prints[0], { activity: 'com.shop/.Gone' }).state).toBe('7');
+});

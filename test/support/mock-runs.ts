@@ -1,0 +1,31 @@
+/** Runs and graphs made of drawn screens, as the files that a user would have. */
+import { defaultSettings } from '../../config/settings.ts';
+import { analyze } from '../../server/analyze.ts';
+import { createEyes } from '../../server/eyes/eyes.ts';
+import { loadRunFolder } from '../../server/files/run-folder.ts';
+import { scratch, write } from './files.ts';
+import { pngOf } from './mock-screens.ts';
+
+/** A story is its first screen, then `[action, screen]` for each step. */
+export async function drawRun([first, ...moves], folder = scratch()) {
+  const screens = [first, ...moves.map(([, screen]) => screen)];
+  for (const [at, screen] of screens.entries()) write(folder, `${at}.png`, await pngOf(screen));
+  const steps = moves.map(([action], at) => ({ action, before: `${at}.png`, after: `${at + 1}.png` }));
+  write(folder, 'run.json', { version: 1, screen: { width: 1080, height: 2400 }, steps });
+  return folder;
+}
+
+export async function analyzeStory(story) {
+  return analyze(await loadRunFolder(await drawRun(story)), null, defaultSettings, createEyes(null));
+}
+
+/** Each state has its `screens` where a graph has `screenshots`. Returns the graph file. */
+export async function drawGraph({ states, ...rest }, folder = scratch()) {
+  const drawn = [];
+  for (const { screens, ...state } of states) {
+    const screenshots = screens.map((_, at) => `${state.id}-${at}.png`);
+    for (const [at, name] of screenshots.entries()) write(folder, name, await pngOf(screens[at]));
+    drawn.push({ ...state, screenshots });
+  }
+  return write(folder, 'graph.json', { version: 1, states: drawn, ...rest });
+}

@@ -1,0 +1,239 @@
+/** Draws phone screens from short descriptions, on a canvas of 360×800 dp. */
+import sharp from 'sharp';
+import { decodePicture } from '../../server/capture/decode.ts';
+import { Atlas } from '../../stream/screens/match/atlas.ts';
+import { disc, icon, photo, rect, text, widthOfText } from './lettering.ts';
+
+export const THEMES = {
+  light: {
+    ground: '#fff',
+    bar: '#fff',
+    onBar: '#191919',
+    ink: '#191919',
+    faint: '#888',
+    accent: '#07a35a',
+    card: '#fff',
+    keys: '#d4d7dd',
+  },
+  shop: {
+    ground: '#f3f3f3',
+    bar: '#e8452c',
+    onBar: '#fff',
+    ink: '#222',
+    faint: '#8a8a8a',
+    accent: '#e8452c',
+    card: '#fff',
+    keys: '#d4d7dd',
+  },
+  dark: {
+    ground: '#000',
+    bar: '#111',
+    onBar: '#f0f0f0',
+    ink: '#f0f0f0',
+    faint: '#808080',
+    accent: '#8cc4ff',
+    card: '#2c2c2e',
+    keys: '#1a1a1c',
+  },
+};
+
+const SHADOW = 'rx="6" filter="drop-shadow(0 2px 5px #0007)"';
+const spread = (items, draw) =>
+  items.map((item, at) => draw(item, ((at + 0.5) * 360) / items.length, at)).join('');
+
+function toolbar({ title = '', search, caret, back = true, actions = [], selected, clock = '9:41' }, theme) {
+  const [bar, ink] = selected ? ['#4a5a80', '#fff'] : [theme.bar, theme.onBar];
+  const field = () =>
+    rect(48, 44, 300 - 44 * actions.length, 34, theme.card === theme.bar ? '#eee' : theme.card, 'rx="17"') +
+    text(search || '搜索', 64, 61, 14, search ? theme.ink : theme.faint) +
+    (caret ? rect(64 + widthOfText(search, 14), 52, 2, 19, theme.accent) : '');
+  return [
+    rect(0, 0, 360, 88, bar),
+    text(clock, 16, 16, 13, ink),
+    back ? icon(selected ? 'close' : 'back', 24, 61, ink) : '',
+    search === undefined
+      ? text(selected ? `已选 ${selected} 项` : title, 180, 61, 17, ink, { centred: true, bold: true })
+      : field(),
+    ...(selected ? ['share', 'bin'] : actions).map((name, at) => icon(name, 334 - 44 * at, 61, ink)),
+  ].join('');
+}
+
+function tabRow({ tabs, tab = 0 }, theme) {
+  const label = (name, x, at) =>
+    text(name, x, 107, 14, at === tab ? theme.ink : theme.faint, { centred: true }) +
+    (at === tab ? rect(x - 12, 122, 24, 3, theme.accent) : '');
+  return rect(0, 88, 360, 40, theme.card) + spread(tabs, label);
+}
+
+function navigation({ nav, navAt = 0 }, theme) {
+  const item = (name, x, at) => {
+    const colour = at === navAt ? theme.accent : '#999';
+    return (
+      icon(at === navAt ? `${name} filled` : name, x, 746, colour) +
+      text(name, x, 769, 10, colour, { centred: true })
+    );
+  };
+  return rect(0, 726, 360, 74, theme.card) + spread(nav, item);
+}
+
+/** Each gives its height and how to draw it from a given `y`. */
+const BLOCKS = {
+  setting: ({ setting, on }, theme) => [
+    56,
+    (y) =>
+      text(setting, 18, y + 28, 16, theme.ink) +
+      (on === undefined
+        ? icon('next', 338, y + 28, theme.faint)
+        : rect(298, y + 16, 44, 24, on ? theme.accent : '#bbb', 'rx="12"') +
+          disc(on ? 330 : 310, y + 28, 10, '#fff')) +
+      rect(18, y + 55, 342, 0.5, '#8884'),
+  ],
+  item: ({ item, note = `${item}的说明` }, theme) => [
+    72,
+    (y) =>
+      photo(item, 16, y + 12, 48, 48) +
+      text(item, 78, y + 25, 16, theme.ink) +
+      text(note, 78, y + 48, 13, theme.faint),
+  ],
+  card: ({ card }, theme) => [
+    236,
+    (y) =>
+      rect(12, y + 10, 336, 222, theme.card, 'rx="8"') +
+      photo(card, 12, y + 10, 336, 170) +
+      text(card, 24, y + 205, 15, theme.ink),
+  ],
+  banner: ({ banner }) => [130, (y) => photo(banner, 12, y + 8, 336, 114)],
+  line: ({ line, size = 16 }, theme) => [
+    size * 3,
+    (y) => text(line, 180, y + size * 1.5, size, theme.ink, { centred: true }),
+  ],
+  bubble: ({ bubble }) => [
+    54,
+    (y) => {
+      const width = widthOfText(bubble, 15) + 24;
+      return (
+        rect(300 - width, y + 10, width, 38, '#95ec69', 'rx="6"') +
+        text(bubble, 312 - width, y + 29, 15, '#111') +
+        photo('me', 310, y + 10, 38, 38)
+      );
+    },
+  ],
+  placeholder: () => [
+    72,
+    (y) =>
+      rect(16, y + 12, 48, 48, '#8883') +
+      rect(78, y + 16, 160, 16, '#8883') +
+      rect(78, y + 42, 240, 14, '#8883'),
+  ],
+  gap: ({ gap }) => [gap, () => ''],
+};
+
+function body({ rows = [], scroll = 0, tabs }, theme) {
+  let y = (tabs ? 128 : 88) - scroll;
+  const drawn = rows.map((row) => {
+    const [height, draw] = BLOCKS[Object.keys(row)[0]](row, theme);
+    y += height;
+    return y < 0 || y - height > 800 ? '' : draw(y - height);
+  });
+  return drawn.join('');
+}
+
+function keyboard(layout, theme) {
+  const rows =
+    layout === 'nine'
+      ? [
+          ['，', '分词', 'ABC', 'DEF', '删'],
+          ['。', 'GHI', 'JKL', 'MNO', '重输'],
+          ['？', 'PQRS', 'TUV', 'WXYZ', '零'],
+        ]
+      : [[...'qwertyuiop'], [...'asdfghjkl'], [...'^zxcvbnm<']];
+  const keys = [...rows, ['123', '空格', '发送']].map((row, at) =>
+    spread(row, (key, x) => {
+      const width = 360 / row.length - 6;
+      return (
+        rect(x - width / 2, 562 + 54 * at, width, 45, theme.card, 'rx="5"') +
+        text(key, x, 584 + 54 * at, 18, theme.ink, { centred: true })
+      );
+    }),
+  );
+  return (
+    rect(0, 514, 360, 286, theme.keys) +
+    spread(['logo', 'face', 'hide'], (name, x) => icon(name, x, 536, theme.faint)) +
+    keys.join('')
+  );
+}
+
+const scrim = rect(0, 0, 360, 800, '#0009');
+const entries = (names, x, y, theme) =>
+  names.map((name, at) => text(name, x, y + 24 + 48 * at, 16, theme.ink)).join('');
+const pill = (words, x, y) =>
+  rect(x - widthOfText(words, 14) / 2 - 16, y - 18, widthOfText(words, 14) + 32, 36, '#555', 'rx="8"') +
+  text(words, x, y, 14, '#fff', { centred: true });
+
+/** What lies over the page, from the lowest up. */
+const LAYERS = {
+  input: (words, theme, { keyboard: layout }) => {
+    const y = layout ? 460 : 726;
+    return (
+      rect(0, y, 360, 74, theme.card) +
+      icon('voice', 24, y + 27, theme.ink) +
+      text(words, 56, y + 27, 15, theme.ink) +
+      icon('face', 292, y + 27, theme.ink) +
+      icon('plus', 334, y + 27, theme.ink)
+    );
+  },
+  spinner: (turn, theme) =>
+    `<circle cx="180" cy="400" r="18" fill="none" stroke="${theme.accent}" stroke-width="4" stroke-dasharray="80 200" transform="rotate(${turn} 180 400)"/>`,
+  menu: (names, theme) =>
+    rect(200, 52, 152, 48 * names.length, theme.card, SHADOW) + entries(names, 216, 52, theme),
+  sheet: (names, theme) =>
+    scrim +
+    rect(0, 770 - 48 * names.length, 360, 400, theme.card, 'rx="14"') +
+    entries(names, 24, 780 - 48 * names.length, theme),
+  dialog: ([title, words], theme) =>
+    scrim +
+    rect(36, 310, 288, 170, theme.card, 'rx="12"') +
+    text(title, 180, 346, 17, theme.ink, { centred: true, bold: true }) +
+    text(words, 180, 386, 14, theme.ink, { centred: true }) +
+    text('取消', 108, 452, 16, theme.ink, { centred: true }) +
+    text('确定', 252, 452, 16, theme.ink, { centred: true }),
+  keyboard,
+  tooltip: (words) => pill(words, 300, 112),
+  toast: (words) => pill(words, 180, 690),
+};
+
+export function svgOf(screen) {
+  const theme = THEMES[screen.theme ?? 'light'];
+  const parts = [
+    rect(0, 0, 360, 800, screen.ground ?? theme.ground),
+    body(screen, theme),
+    screen.bare ? text(screen.clock ?? '9:41', 16, 16, 13, '#888') : toolbar(screen, theme),
+    screen.tabs ? tabRow(screen, theme) : '',
+    screen.nav ? navigation(screen, theme) : '',
+    ...Object.entries(LAYERS).map(([name, draw]) =>
+      screen[name] === undefined ? '' : draw(screen[name], theme, screen),
+    ),
+    rect(130, 790, 100, 4, theme.faint, 'rx="2"'),
+  ];
+  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 360 800">${parts.join('')}</svg>`;
+}
+
+/** A sharp image, 540 px wide unless told otherwise. */
+export const draw = (screen, widthPx = 540) => sharp(Buffer.from(svgOf(screen)), { density: widthPx / 5 });
+
+export const pngOf = (screen, widthPx) => draw(screen, widthPx).png({ compressionLevel: 1 }).toBuffer();
+
+const prints = new Map();
+
+export async function printOf(screen) {
+  const key = JSON.stringify(screen);
+  if (!prints.has(key)) prints.set(key, (await decodePicture(await pngOf(screen), 'drawn')).print);
+  return prints.get(key);
+}
+
+export async function atlasOf(screensByState) {
+  const states = [];
+  for (const [id, screens] of Object.entries(screensByState))
+    states.push({ id, prints: await Promise.all(screens.map(printOf)) });
+  return new Atlas(states);
+}
