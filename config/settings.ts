@@ -18,6 +18,7 @@ export const settingsSchema = z.strictObject({
   adb: address.default('127.0.0.1:5037'),
   data: text.default('~/.stepwatch'),
   graphs: text.optional(),
+  ffmpeg: text.optional(),
   token: z
     .string()
     .trim()
@@ -32,6 +33,19 @@ export const settingsSchema = z.strictObject({
       idleSeconds: seconds.default(60),
       deviationSteps: z.int().min(1).default(5),
       stepBudget: z.int().min(1).default(50),
+    })
+    .prefault({}),
+  video: z
+    .strictObject({
+      source: z.enum(['auto', 'scrcpy', 'screenrecord', 'screenshots']).default('auto'),
+      scrcpyServer: text.optional(),
+      bitRate: z.int().min(100_000).max(50_000_000).default(4_000_000),
+      maxSize: z.int().min(400).max(8192).default(1600),
+      maxFps: z.int().min(1).max(120).default(30),
+      record: z.boolean().default(true),
+      keepDays: z.number().positive().default(14),
+      keepGigabytes: z.number().positive().default(20),
+      minFreeMegabytes: z.number().min(0).default(200),
     })
     .prefault({}),
   reset: z

@@ -31,13 +31,14 @@ export async function analyze(
 
 function* signalsOf({ screen, steps }: RecordedRun): Generator<Signal> {
   if (screen) yield { type: 'display', size: screen, at };
-  for (const [index, { action, actions, thought, hints, ...pictures }] of steps.entries()) {
+  for (const [index, { action, actions, thought, hints, afterOperator, ...pictures }] of steps.entries()) {
     const next = steps[index + 1];
     const before = { picture: pictures.before, hints };
     const after = {
       picture: pictures.after,
       hints: next?.before === pictures.after ? next?.hints : undefined,
     };
+    if (afterOperator) yield { type: 'operator', at };
     if (thought) yield { type: 'thought', text: thought, at };
     yield { type: 'reported', action, actions, before, after, at };
   }

@@ -5,7 +5,7 @@ import pino, { type Logger } from 'pino';
 import { formatAddress, type Settings } from '../config/settings.ts';
 import { createApp } from './api/app.ts';
 import { type CallingCard, leaveCard, removeCard, storedToken } from './api/calling-card.ts';
-import { serveLiveFeed } from './api/live-feed.ts';
+import { serveSockets } from './api/sockets.ts';
 import { type Listening, listen, reachableAt } from './listen.ts';
 import { Monitor } from './monitor/monitor.ts';
 
@@ -31,7 +31,7 @@ export async function startStepwatch(settings: Settings): Promise<Stepwatch> {
     const server = createServer(
       getRequestListener(createApp(monitor, token, log).fetch, { overrideGlobalObjects: false }),
     );
-    serveLiveFeed(server, monitor, token);
+    serveSockets(server, monitor, token);
     http = await listen(server, { host: settings.host, port: settings.port }, '--port');
     const card = { url: `http://${formatAddress(reachableAt(http.address))}`, token };
     await leaveCard(settings.data, card);

@@ -34,6 +34,11 @@ export const sizeSchema = z.object({ width: z.int().positive(), height: z.int().
 
 export type Size = z.infer<typeof sizeSchema>;
 
+/** `size`, turned the same way as `model`. */
+export function turnedLike(model: Size, { width, height }: Size): Size {
+  return width > height === model.width > model.height ? { width, height } : { width: height, height: width };
+}
+
 /** In "tap, type, Enter" the typing is the decision; the rest prepares or confirms it. */
 const BY_IMPORTANCE: ActionType[] = [
   'type',

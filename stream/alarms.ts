@@ -72,7 +72,7 @@ function note(vigil: Vigil, input: Assessed): Vigil {
     case 'hold':
       return { ...vigil, held: input.held, activeAt: input.at };
     case 'outcome':
-      return { ...vigil, missedGoal: !input.success };
+      return { ...vigil, missedGoal: !input.success && !input.assisted };
     default:
       return { ...vigil, activeAt: vigil.activeAt ?? input.at };
   }

@@ -7,12 +7,15 @@ import type { Loop } from './loops/watch.ts';
 import type { Hints } from './screens/match/hints.ts';
 import type { Match, Quality } from './screens/sight.ts';
 import type { EndStatus } from './signals.ts';
+import type { VideoStatus } from './video/frame.ts';
 
 export interface StepRecord {
   index: number;
   action: Action;
   actions: Action[];
   inferred: boolean;
+  /** An operator has worked the phone since the step before. */
+  afterOperator?: boolean;
   thought: string | null;
   startedAt: number;
   endedAt: number;
@@ -55,7 +58,13 @@ export interface StepEvent {
 }
 
 export type AlarmKind =
-  'loop' | 'long_deviation' | 'idle' | 'step_budget' | 'finish_outside_goal' | 'device_lost';
+  | 'loop'
+  | 'long_deviation'
+  | 'idle'
+  | 'step_budget'
+  | 'finish_outside_goal'
+  | 'device_lost'
+  | 'recording_stopped';
 
 export interface Alarm {
   id: string;
@@ -84,6 +93,8 @@ export interface Outcome {
 
 export interface OutcomeEvent extends Outcome {
   type: 'outcome';
+  /** The run ends in a goal state, but an operator took it there. */
+  assisted?: boolean;
 }
 
 export interface TaskRef {
@@ -108,15 +119,37 @@ export interface Device {
   run: string | null;
   /** The apps that agents have used since the last reset. */
   apps: string[];
+  video: VideoStatus;
 }
 
 export interface CommandEvent {
   type: 'command';
   command: string;
   access: Access;
-  fate: 'passed' | 'held' | 'refused' | 'dropped';
+  /** `dropped` is when its client gave up, and `skipped` when an operator had it answered without being carried out. */
+  fate: 'passed' | 'held' | 'refused' | 'dropped' | 'skipped';
   /** False for a raw event: an action that is part of no step. */
   understood: boolean;
+}
+
+/** Something that an operator did to a paused phone. It is part of no step. */
+export interface OperatorAction {
+  action: Action;
+  /** The screen size that the coordinates refer to. */
+  size: Size | null;
+}
+
+export interface RunVideo {
+  /** The time that the recording counts from. */
+  startedAt: number;
+  deleted: boolean;
+}
+
+/** Something may be missing here. */
+export interface Gap {
+  cause: string;
+  /** Set where it is video: there is none from this time until the next frame. */
+  videoLostAt?: number;
 }
 
 export type Event =
@@ -128,8 +161,10 @@ export type Event =
   | AlarmEvent
   | LoopReviewEvent
   | OutcomeEvent
-  /** Something may be missing here. */
-  | { type: 'gap'; cause: string }
+  | ({ type: 'operator' } & OperatorAction)
+  | { type: 'video'; video: RunVideo }
+  | { type: 'pinned'; pinned: boolean }
+  | ({ type: 'gap' } & Gap)
   | { type: 'run_ended'; status: EndStatus; cause: string }
   | { type: 'device'; device: Device };
 

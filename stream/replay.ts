@@ -10,7 +10,7 @@ export function relabelling(steps: StepRecord[], guide: Guide, at: number): Sign
 }
 
 function stepOf(record: StepRecord): Step {
-  const { index, action, actions, startedAt, endedAt, inferred, thought, evidence } = record;
+  const { index, action, actions, startedAt, endedAt, inferred, afterOperator, thought, evidence } = record;
   const after = {
     picture: record.after,
     hints: record.hints?.after,
@@ -27,6 +27,7 @@ function stepOf(record: StepRecord): Step {
     startedAt,
     endedAt,
     inferred,
+    afterOperator,
     thought,
     display: record.size,
   };

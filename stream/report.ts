@@ -1,7 +1,17 @@
 /** Folds a run's events into its report. The server, the console and `analyze` all use this. */
 
 import { emptyTally, type Metrics, metricsOf, type Tally } from './assess/metrics.ts';
-import type { Alarm, Event, Outcome, StepEvent, StepRecord, TaskRef } from './events.ts';
+import type {
+  Alarm,
+  Event,
+  Gap,
+  OperatorAction,
+  Outcome,
+  RunVideo,
+  StepEvent,
+  StepRecord,
+  TaskRef,
+} from './events.ts';
 import type { Loop } from './loops/watch.ts';
 import { enterLoop, retractLoops, reviewLoops, stepsIn } from './report-loops.ts';
 import type { EndStatus } from './signals.ts';
@@ -10,6 +20,11 @@ export interface AlarmRecord extends Alarm {
   raisedAt: number;
   clearedAt: number | null;
   acknowledgedAt: number | null;
+}
+
+export interface CountedStep extends StepRecord {
+  /** As they stood after it. */
+  counts: Tally;
 }
 
 export interface RunReport {
@@ -25,14 +40,18 @@ export interface RunReport {
   endedAt: number | null;
   /** The newest screenshot. */
   picture: string | null;
-  steps: StepRecord[];
+  video: RunVideo | null;
+  /** Its recording is spared when old ones are deleted. */
+  pinned: boolean;
+  steps: CountedStep[];
+  operatorActions: (OperatorAction & { at: number })[];
   loops: Loop[];
   /** Those that an operator has marked "not a loop". They count for nothing. */
   dismissedLoops: Loop[];
   /** The steps that were so marked. It outlasts the loops, which a new task has found afresh. */
   dismissals: { from: number; to: number }[];
   alarms: AlarmRecord[];
-  gaps: { at: number; cause: string }[];
+  gaps: (Gap & { at: number })[];
   outcome: Outcome | null;
   counts: Tally;
   metrics: Metrics;
@@ -55,7 +74,10 @@ export function emptyReport(id: string, serial: string | null): RunReport {
     startedAt: 0,
     endedAt: null,
     picture: null,
+    video: null,
+    pinned: false,
     steps: [],
+    operatorActions: [],
     loops: [],
     dismissedLoops: [],
     dismissals: [],
@@ -99,8 +121,17 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
     case 'loop_reviewed':
       reviewLoops(report, event);
       break;
+    case 'operator':
+      report.operatorActions.push({ at: event.at, action: event.action, size: event.size });
+      break;
+    case 'video':
+      report.video = event.video;
+      break;
+    case 'pinned':
+      report.pinned = event.pinned;
+      break;
     case 'gap':
-      report.gaps.push({ at: event.at, cause: event.cause });
+      report.gaps.push({ at: event.at, cause: event.cause, videoLostAt: event.videoLostAt });
       break;
     case 'outcome':
       if (!report.outcome || SOURCES.indexOf(event.source) <= SOURCES.indexOf(report.outcome.source)) {
@@ -121,7 +152,7 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
 
 function applyStep(report: RunReport, { step, loop, tally }: StepEvent): void {
   retractLoops(report, step.index);
-  report.steps[step.index] = { ...step };
+  report.steps[step.index] = { ...step, counts: tally };
   report.picture = step.after ?? report.picture ?? step.before;
   if (loop) enterLoop(report, loop);
   report.counts = { ...tally, loopSteps: tally.loopSteps - stepsIn(report.dismissedLoops) };

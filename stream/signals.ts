@@ -27,6 +27,7 @@ export interface Step {
   endedAt: number;
   /** A wait that nobody reported, deduced from an extra screenshot. */
   inferred: boolean;
+  afterOperator?: boolean;
   thought: string | null;
   /** The size that coordinates refer to, where it is known apart from the pictures. */
   display: Size | null;
@@ -51,6 +52,8 @@ export type Signal = { at: number } & (
   | { type: 'intent' }
   /** A step told by a harness or a file. Without `after`, the next observation ends it. */
   | { type: 'reported'; action: Action; actions?: Action[]; before?: Shot; after?: Shot }
+  /** An operator is about to act. The step before is over, and what the screen does next is not its doing. */
+  | { type: 'operator' }
   | { type: 'thought'; text: string }
   | { type: 'display'; size: Size }
   /** Labelling starts afresh, and the earlier steps follow again as `replayed`. */

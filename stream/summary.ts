@@ -5,7 +5,10 @@ const RECENT_STEPS = 30;
 
 /** A run in a list. */
 export interface RunSummary
-  extends Omit<RunReport, 'steps' | 'loops' | 'dismissedLoops' | 'dismissals' | 'alarms' | 'gaps'> {
+  extends Omit<
+    RunReport,
+    'steps' | 'operatorActions' | 'loops' | 'dismissedLoops' | 'dismissals' | 'alarms' | 'gaps'
+  > {
   stepCount: number;
   loopCount: number;
   alarmCount: number;
@@ -13,7 +16,16 @@ export interface RunSummary
 }
 
 export function summarise(report: RunReport): RunSummary {
-  const { steps, loops, alarms, dismissedLoops: _loops, dismissals: _marks, gaps: _gaps, ...rest } = report;
+  const {
+    steps,
+    loops,
+    alarms,
+    dismissedLoops: _loops,
+    dismissals: _marks,
+    gaps: _gaps,
+    operatorActions: _actions,
+    ...rest
+  } = report;
   return {
     ...rest,
     stepCount: steps.length,

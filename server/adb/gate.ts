@@ -11,6 +11,8 @@ export interface Caller {
   gone: Promise<void>;
   /** Closes the connection to the phone. */
   cut(): void;
+  /** The command will not be carried out, and is to be answered as if it had been. */
+  skip?(): void;
 }
 
 /** A command that the gate has let through. */
@@ -22,6 +24,7 @@ export interface Passage {
 
 interface Waiting {
   service: Service;
+  caller: Caller;
   settle(fate: Exclude<Fate, 'held'>): void;
 }
 
@@ -74,6 +77,23 @@ export class Gate {
     this.#release('open', 'passed');
   }
 
+  /** For held taps and typing that were meant for a screen which an operator has since changed. */
+  skipHeld(): void {
+    for (const waiting of this.#waiting) {
+      if (waiting.service.gestures.length === 0) continue;
+      this.#waiting.delete(waiting);
+      waiting.caller.skip?.();
+      waiting.settle('skipped');
+    }
+    this.#onChange();
+  }
+
+  /** Waits for the actions that are running on the phone, but not for long. */
+  async untilIdle(): Promise<void> {
+    const actions = [...this.#inFlight].filter(({ service }) => isPassingAction(service));
+    await within(STOP_GRACE_MS, Promise.all(actions.map(({ ended }) => ended)));
+  }
+
   pause(): void {
     this.#state = 'paused';
     this.#onChange();
@@ -86,7 +106,7 @@ export class Gate {
     const actions = before.filter(({ service }) => isPassingAction(service));
     for (const each of before) if (!actions.includes(each)) each.caller.cut();
 
-    await within(STOP_GRACE_MS, Promise.all(actions.map(({ ended }) => ended)));
+    await this.untilIdle();
     const late = actions.filter((action) => this.#inFlight.has(action));
     for (const { caller } of late) caller.cut();
     return late.map(({ service }) => service.command);
@@ -98,7 +118,7 @@ export class Gate {
       settle(this.#state === 'stopped' && service.access !== 'restore' ? 'refused' : 'passed');
       return false;
     }
-    const waiting = { service, settle };
+    const waiting = { service, caller, settle };
     this.#waiting.add(waiting);
     void caller.gone.then(() => {
       if (!this.#waiting.delete(waiting)) return;

@@ -2,7 +2,7 @@
 import { decodeService, type Service } from '../../stream/decode/service.ts';
 import type { AgentDumps } from '../capture/agent-dumps.ts';
 import type { AgentScreenshots } from '../capture/agent-screenshots.ts';
-import { CUT_OFF, SHELL, type Tap, together, unpackShell } from './framing.ts';
+import { CUT_OFF, SHELL, shellPacket, type Tap, together, unpackShell } from './framing.ts';
 import type { Caller, Passage } from './gate.ts';
 import { relaySync } from './sync.ts';
 import { failure, message, OKAY, type Wire } from './wire.ts';
@@ -30,9 +30,14 @@ export async function relayService(link: Link, request: Buffer, phone: Checkpoin
     wasCut = true;
     server.destroy();
   };
-  const caller: Caller = { gone: client.ended, cut };
+  let refusal = failure(REFUSAL);
+  const skip = (): void => {
+    refusal =
+      service.framing === 'packets' ? Buffer.concat([OKAY, shellPacket(SHELL.exit, Buffer.of(0))]) : OKAY;
+  };
+  const caller: Caller = { gone: client.ended, cut, skip };
   const passage = await phone.admit(service, caller);
-  if (!passage) return void (await client.write(failure(REFUSAL)));
+  if (!passage) return void (await client.write(refusal));
 
   let tap = outputTap(service, phone);
   let whole = false;

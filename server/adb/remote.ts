@@ -1,13 +1,18 @@
 /** Stepwatch's own commands to one phone. They go straight to the adb server, past no gate. */
-import { addAbortSignal, type Duplex } from 'node:stream';
+
+import { once } from 'node:events';
+import { addAbortSignal, type Duplex, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, DeviceClient } from '@devicefarmer/adbkit';
+import { Observable } from 'rxjs';
 import type { Size } from '../../stream/actions.ts';
 import { LATE, within } from '../deadline.ts';
 import { messageOf, Problem } from '../problem.ts';
+import { Wire } from './wire.ts';
 
 const COMMAND_MS = 10_000;
+const PUSH_MS = 30_000;
 const SETTLE_MS = 250;
 const SETTLE_TRIES = 3;
 
@@ -23,6 +28,33 @@ export class Remote {
   async shell(command: string, limitMs = COMMAND_MS): Promise<string> {
     const output = await this.#collect(command, () => this.#device.shell(command), limitMs);
     return output.toString().trim();
+  }
+
+  /** A service that stays open, until `signal` aborts. */
+  async open(service: string, signal: AbortSignal): Promise<Wire> {
+    return new Wire(addAbortSignal(signal, await this.#device.openLocal(service)));
+  }
+
+  /** Each subscription opens the service anew. */
+  output(service: string): Observable<Buffer> {
+    return new Observable((subscriber) => {
+      const ending = new AbortController();
+      const read = async (): Promise<void> => {
+        for await (const chunk of (await this.open(service, ending.signal)).chunks()) subscriber.next(chunk);
+        subscriber.complete();
+      };
+      read().catch((error: unknown) => subscriber.error(error));
+      return () => ending.abort();
+    });
+  }
+
+  async push(bytes: Buffer, file: string): Promise<void> {
+    const transfer = await this.#device.push(Readable.from([bytes], { objectMode: false }), file);
+    await once(
+      transfer.on('error', () => {}),
+      'end',
+      { signal: AbortSignal.timeout(PUSH_MS) },
+    );
   }
 
   /** What `screencap` writes. */
@@ -47,6 +79,12 @@ export class Remote {
   async displaySize(): Promise<Size | null> {
     const [, width, height] = [...(await this.shell('wm size')).matchAll(/size: (\d+)x(\d+)/g)].at(-1) ?? [];
     return Number(width) > 0 && Number(height) > 0 ? { width: Number(width), height: Number(height) } : null;
+  }
+
+  /** Null if the phone does not say. */
+  async isLandscape(): Promise<boolean | null> {
+    const [, width, height] = /\bcur=(\d+)x(\d+)/.exec(await this.shell('dumpsys window displays')) ?? [];
+    return width ? Number(width) > Number(height) : null;
   }
 
   /** As `package/class`. Null while a menu or the notification shade has the focus. */

@@ -13,6 +13,7 @@ import { deviceRoutes } from './device-routes.ts';
 import { graphRoutes } from './graph-routes.ts';
 import { query } from './input.ts';
 import { pictureRoutes } from './picture-routes.ts';
+import { recordingRoutes } from './recording-routes.ts';
 import { runRoutes } from './run-routes.ts';
 
 export type Api = ReturnType<typeof apiRoutes>;
@@ -37,6 +38,7 @@ const eventQuery = z.object({
 const PAGE_POLICY = {
   defaultSrc: ["'self'"],
   imgSrc: ["'self'", 'data:', 'blob:'],
+  mediaSrc: ["'self'", 'blob:'],
   styleSrc: ["'self'", "'unsafe-inline'"],
   frameAncestors: ["'none'"],
 };
@@ -49,6 +51,7 @@ function apiRoutes(monitor: Monitor) {
     )
     .route('/devices', deviceRoutes(monitor))
     .route('/runs', runRoutes(monitor))
+    .route('/runs', recordingRoutes(monitor))
     .route('/graphs', graphRoutes(monitor))
     .route('/pictures', pictureRoutes(monitor.store.pictures));
 }

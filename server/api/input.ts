@@ -1,7 +1,7 @@
 /** Checks what a request brings, and gives the typed client its shape. */
 import type { Env, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { check, pathName } from '../files/faults.ts';
 import { MEGABYTE } from '../files/read.ts';
 import { messageOf, Problem } from '../problem.ts';
@@ -11,6 +11,9 @@ type Checked<Target extends string, In, Out> = MiddlewareHandler<
   string,
   { in: Record<Target, In>; out: Record<Target, Out> }
 >;
+
+/** The width that a picture is asked for in. */
+export const widthPx = z.coerce.number().int().min(16).max(2000);
 
 export function limitBody(maxSize: number): MiddlewareHandler {
   return bodyLimit({

@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { MAX_PICTURE_BYTES } from '../capture/decode.ts';
 import { thumbnail } from '../capture/thumbnail.ts';
 import type { PictureStore } from '../store/picture-store.ts';
-import { limitBody, query } from './input.ts';
+import { limitBody, query, widthPx } from './input.ts';
 
-const sizeQuery = z.object({ width: z.coerce.number().int().min(16).max(2000).optional() });
+const sizeQuery = z.object({ width: widthPx.optional() });
 
 export function pictureRoutes(pictures: PictureStore) {
   return new Hono()

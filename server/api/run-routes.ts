@@ -13,7 +13,7 @@ const prose = z.string().max(20_000);
 const listQuery = z.object({
   q: z.string().max(500).optional(),
   status: z.enum(['running', 'completed', 'stopped', 'interrupted']).optional(),
-  only: z.enum(['loops', 'alarms']).optional(),
+  only: z.enum(['loops', 'alarms', 'pinned']).optional(),
   cursor: z.coerce.number().int().optional(),
   limit: z.coerce.number().int().min(1).max(500).default(50),
 });
@@ -102,6 +102,11 @@ export function runRoutes(monitor: Monitor) {
     .put('/:id/loops/:step{\\d+}', json(z.strictObject({ dismissed: z.boolean() })), (c) => {
       monitor.reviewLoop(c.req.param('id'), Number(c.req.param('step')), c.req.valid('json').dismissed);
       return c.json(monitor.report(c.req.param('id')));
+    })
+    .put('/:id/pin', json(z.strictObject({ pinned: z.boolean() })), (c) => {
+      const report = monitor.report(c.req.param('id'));
+      store.runs.record(report, { type: 'pinned', ...c.req.valid('json') }, Date.now());
+      return c.json(report);
     })
     .post('/:id/alarms/:alarm/acknowledge', (c) => {
       monitor.acknowledge(c.req.param('id'), c.req.param('alarm'));

@@ -54,5 +54,6 @@ function send(
   const phone = api.devices[':serial'];
   if (control === 'reset')
     return answer(phone.reset.$post({ ...phoneParam(serial), json: { clearData, confirm } }));
+  if (control === 'resume') return answer(phone.resume.$post({ ...phoneParam(serial), json: {} }));
   return answer<{ gate: string }>(phone[control].$post(phoneParam(serial)));
 }

@@ -5,9 +5,11 @@ import { codeOf, Problem } from '../problem.ts';
 import { addAnalyze } from './analyze.ts';
 import { addControls } from './controls.ts';
 import { addEvaluate } from './evaluate.ts';
+import { addExport } from './export.ts';
 import { addGraph } from './graph.ts';
 import { addPhone } from './phone.ts';
 import { addRun } from './run.ts';
+import { addScrcpy } from './scrcpy.ts';
 import { addDemo, addServe } from './serve.ts';
 import { warn } from './terminal.ts';
 
@@ -20,7 +22,18 @@ const program = new Command('stepwatch')
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
 
-for (const add of [addDemo, addServe, addRun, addAnalyze, addGraph, addEvaluate, addPhone, addControls])
+for (const add of [
+  addDemo,
+  addServe,
+  addRun,
+  addAnalyze,
+  addGraph,
+  addEvaluate,
+  addExport,
+  addPhone,
+  addScrcpy,
+  addControls,
+])
   add(program);
 
 // A reader such as `head` may leave early, which must not end a run.

@@ -5,14 +5,17 @@ import { formatAddress } from '../../config/settings.ts';
 import { createEyes } from '../eyes/eyes.ts';
 import { loadGraph } from '../files/graph-file.ts';
 import { loadRunFolder } from '../files/run-folder.ts';
+import { loadSettings } from '../files/settings-file.ts';
 import { listen } from '../listen.ts';
 import { Problem } from '../problem.ts';
+import { findFfmpeg } from '../video/ffmpeg.ts';
 import { createAdbServer } from '../virtual/adb-server.ts';
 import { createAdbd } from '../virtual/adbd.ts';
 import { Android } from '../virtual/android.ts';
+import { filmWith, NO_FILM } from '../virtual/film.ts';
 import { type Player, playGraph, playRun } from '../virtual/player.ts';
 import { withOptions } from './options.ts';
-import { printJson, speaker, untilInterrupted } from './terminal.ts';
+import { printJson, speaker, untilInterrupted, warn } from './terminal.ts';
 
 interface PhoneFlags {
   port: string;
@@ -31,7 +34,9 @@ export function addPhone(program: Command): void {
     if (!/^\d+$/.test(flags.port) || Number(flags.port) > 65535) {
       throw new Problem('usage', `--port: "${flags.port}" is no port`, 'Give a number from 0 to 65535');
     }
-    const android = new Android(await playerOf(source));
+    const ffmpeg = findFfmpeg((await loadSettings({}, process.env)).ffmpeg);
+    const android = new Android(await playerOf(source), filmWith(ffmpeg));
+    if (!ffmpeg) warn(NO_FILM);
     const server = flags.adbServer ? createAdbServer(new Map([['virtual', android]])) : createAdbd(android);
     const { address, close } = await listen(
       server,

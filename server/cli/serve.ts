@@ -6,6 +6,7 @@ import { linkOf } from '../api/calling-card.ts';
 import { FREE_PHONE, startDemo } from '../demo/demo.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
+import { NO_FILM } from '../virtual/film.ts';
 import { type Flags, withOptions } from './options.ts';
 import { printJson, speaker, untilInterrupted, warn } from './terminal.ts';
 
@@ -38,6 +39,7 @@ export function addDemo(program: Command): void {
   command.action(async (flags: Flags) => {
     const data = path.join(homedir(), '.stepwatch', 'demo');
     const stepwatch = await startDemo(await loadSettings(flags, process.env, { data }));
+    if (!stepwatch.monitor.ffmpeg) warn(NO_FILM);
     await stayUp(
       stepwatch,
       flags,

@@ -6,8 +6,10 @@ import { createEyes } from '../eyes/eyes.ts';
 import { loadGraph } from '../files/graph-file.ts';
 import { listen } from '../listen.ts';
 import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
+import { findFfmpeg } from '../video/ffmpeg.ts';
 import { createAdbServer } from '../virtual/adb-server.ts';
 import { Android } from '../virtual/android.ts';
+import { filmWith } from '../virtual/film.ts';
 import { playGraph } from '../virtual/player.ts';
 import { ScriptedAgent } from './agent.ts';
 import { SCRIPTS } from './scripts.ts';
@@ -23,7 +25,8 @@ export async function startDemo(settings: Settings): Promise<Stepwatch> {
     createEyes(settings.data),
   );
   const serials = [...SCRIPTS.map(({ serial }) => serial), FREE_PHONE];
-  const phones = new Map(serials.map((serial) => [serial, new Android(playGraph(graph))]));
+  const ffmpeg = findFfmpeg(settings.ffmpeg);
+  const phones = new Map(serials.map((serial) => [serial, new Android(playGraph(graph), filmWith(ffmpeg))]));
   const adb = await listen(createAdbServer(phones), { host: '127.0.0.1', port: 0 }, '--adb');
 
   const stepwatch = await startStepwatch({ ...settings, graphs, adb: formatAddress(adb.address) }).catch(

@@ -23,6 +23,8 @@ const runSchema = z.object({
       after: picture,
       activity: z.string().nullish(),
       uiDump: z.string().nullish(),
+      controls: z.array(z.string()).nullish(),
+      afterOperator: z.boolean().nullish(),
     }),
   ),
 });
@@ -36,6 +38,7 @@ export interface RecordedStep {
   after: string | null;
   /** What the phone said about the screen before the step. */
   hints?: Hints;
+  afterOperator?: boolean | null;
 }
 
 export interface RecordedRun {
@@ -63,11 +66,13 @@ export async function loadRunFolder(folder: string): Promise<RecordedRun> {
     return resolved;
   };
   const listed: RecordedStep[] = [];
-  for (const [at, { activity, uiDump: _written, ...step }] of run.steps.entries()) {
+  for (const [at, { activity, uiDump: _written, controls: inline, ...step }] of run.steps.entries()) {
     const dump = resolve(at, 'uiDump');
-    const controls = await (dump ? readControls(dump) : undefined)?.catch(
-      (error: unknown) => void faults.push({ path: ['steps', at, 'uiDump'], message: messageOf(error) }),
-    );
+    const controls =
+      inline ??
+      (await (dump ? readControls(dump) : undefined)?.catch(
+        (error: unknown) => void faults.push({ path: ['steps', at, 'uiDump'], message: messageOf(error) }),
+      ));
     const hints = activity || controls ? { activity: activity ?? undefined, controls } : undefined;
     listed.push({ ...step, before: resolve(at, 'before'), after: resolve(at, 'after'), hints });
   }
@@ -76,8 +81,8 @@ export async function loadRunFolder(folder: string): Promise<RecordedRun> {
   // One screenshot usually serves as a step's `after` and the next one's `before`, and logs give either.
   const steps = listed.map((step, at) => ({
     ...step,
-    before: step.before ?? listed[at - 1]?.after ?? null,
-    after: step.after ?? listed[at + 1]?.before ?? null,
+    before: step.before ?? (step.afterOperator ? null : listed[at - 1]?.after) ?? null,
+    after: step.after ?? (listed[at + 1]?.afterOperator ? null : listed[at + 1]?.before) ?? null,
   }));
   const name = path.basename(path.dirname(path.resolve(file)));
   return { name, instruction: run.instruction ?? null, screen: run.screen ?? null, steps };

@@ -15,7 +15,7 @@ type Values = Record<string, unknown>;
 type Lookup = (path: string[]) => { name: string; text: string | undefined };
 
 const DEFAULT_FILES = ['stepwatch.yaml', 'stepwatch.yml'];
-const PATH_SETTINGS = ['data', 'graphs'] as const;
+const PATH_SETTINGS = ['data', 'graphs', 'scrcpyServer'];
 
 export async function loadSettings(
   flags: Record<string, unknown>,
@@ -94,13 +94,18 @@ function typed(value: unknown, schema: z.ZodType | undefined): unknown {
   if (!inner || typeof value !== 'string') return value;
   if (/^(|~|null)$/.test(value.trim())) return undefined;
   if (inner instanceof z.ZodArray) return [value];
+  if (inner instanceof z.ZodBoolean) return z.stringbool().safeParse(value.trim()).data ?? value;
   return inner instanceof z.ZodNumber && /^\s*[+-]?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
 }
 
 function resolvePaths(values: Values, folder: string): void {
-  for (const key of PATH_SETTINGS) {
-    const written = values[key];
-    if (typeof written === 'string')
+  for (const [key, written] of Object.entries(values)) {
+    if (isGroup(written)) resolvePaths(written, folder);
+    // A program's bare name is for the PATH.
+    else if (
+      typeof written === 'string' &&
+      (PATH_SETTINGS.includes(key) || (key === 'ffmpeg' && /[\\/]/.test(written)))
+    )
       values[key] = path.resolve(folder, written.replace(/^~(?=$|[\\/])/, homedir));
   }
 }

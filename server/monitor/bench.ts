@@ -101,6 +101,7 @@ export class Bench implements Phones {
     await Promise.all(
       this.phones.map(({ runs }) => runs.end({ status: 'interrupted', cause: 'Stepwatch was shut down' })),
     );
+    for (const { video } of this.phones) video.stop();
   }
 
   #update(presence: Presence): void {

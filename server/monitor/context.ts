@@ -8,5 +8,7 @@ export interface Context {
   settings: Settings;
   store: Store;
   eyes: EyesThread;
+  /** Null if there is none. */
+  ffmpeg: string | null;
   log: Logger;
 }

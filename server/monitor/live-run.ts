@@ -12,8 +12,10 @@ import type { Capture } from '../capture/agent-screenshots.ts';
 import { keepShot } from '../capture/keep.ts';
 import { LATE, within } from '../deadline.ts';
 import type { StoredAssignment } from '../graphs/library.ts';
+import type { LiveVideo } from '../video/live-video.ts';
 import { Analysis } from './analysis.ts';
 import type { Context } from './context.ts';
+import { RunCamera } from './run-camera.ts';
 
 export interface RunPlan {
   /** A harness ends its own run. One that began by itself ends after a quiet period. */
@@ -39,6 +41,7 @@ export interface RunHost {
   readonly serial: string;
   readonly gate: Gate;
   readonly remote: Remote;
+  readonly video: LiveVideo;
   readonly online: boolean;
   focus(): Promise<string | null>;
   onFinding(run: LiveRun, event: Event): void;
@@ -49,7 +52,7 @@ type Untimed<T> = T extends unknown ? Omit<T, 'at'> : never;
 const TICK_MS = 250;
 /** The silence that ends a step. An agent whose screenshots we see gets time to take the next one itself. */
 const QUIET_MS = { blind: 1500, sighted: 5000 };
-const OWN_FRAME_MS = 3000;
+const DISPLAY_MS = 3000;
 /** A screenshot waits no longer for the name of its activity. */
 const FOCUS_MS = 600;
 
@@ -59,6 +62,7 @@ export class LiveRun {
   readonly analysis: Analysis;
   readonly #context: Context;
   readonly #host: RunHost;
+  readonly #camera: RunCamera;
   readonly #clock: NodeJS.Timeout;
   #activeAt = Date.now();
   /** What the newest step still waits for. */
@@ -78,6 +82,7 @@ export class LiveRun {
       return true;
     });
     this.record({ type: 'run_started', instruction: plan.instruction ?? null, agent: plan.agent ?? null });
+    this.#camera = new RunCamera(context, host, this.report);
     if (plan.assignment) void this.analysis.assign(plan.assignment);
     this.#measureDisplay();
     this.#clock = setInterval(() => {
@@ -101,8 +106,8 @@ export class LiveRun {
     return Math.max(this.#lag.ms, Date.now() - (this.#lag.pendingSince ?? Infinity));
   }
 
-  record(event: Event): void {
-    this.#context.store.runs.record(this.report, event, Date.now());
+  record(event: Event, at = Date.now()): void {
+    this.#context.store.runs.record(this.report, event, at);
   }
 
   tell(signal: Untimed<Signal>): void {
@@ -134,9 +139,16 @@ export class LiveRun {
     this.tell({ type: 'reported', ...step });
   }
 
-  /** Gives the first step its `before`, in case the agent's own screenshots do not cross the proxy. */
+  /** Ends the agent's step with the screen as the agent left it. */
+  async makeWayForOperator(): Promise<void> {
+    this.#endStep();
+    this.tell({ type: 'operator' });
+    await this.analysis.caughtUp();
+  }
+
+  /** Gives the next step its `before`, in case the agent's own screenshots do not cross the proxy. */
   async lookFirst(): Promise<void> {
-    const shot = this.#ownFrame(this.#host.remote.screenshot());
+    const shot = this.#camera.shot();
     this.#show('observation', shot);
     await shot;
   }
@@ -154,7 +166,7 @@ export class LiveRun {
     if (complete && this.report.steps.at(-1)?.action.type !== 'complete')
       this.reportStep({ action: complete });
     this.tell({ type: 'finish', status });
-    await this.analysis.close();
+    await Promise.all([this.analysis.close(), this.#camera.close()]);
     if (success !== undefined) this.record({ type: 'outcome', source: 'harness', success });
     this.record({ type: 'run_ended', status, cause });
   }
@@ -178,15 +190,10 @@ export class LiveRun {
     this.#awaits = null;
     if (awaits === 'picture' && this.#host.online) {
       const hasActedAgain = (): boolean => this.#awaits === 'picture';
-      this.#show('quiet', this.#ownFrame(this.#host.remote.settledScreenshot(hasActedAgain)));
+      this.#show('quiet', this.#camera.settledShot(hasActedAgain, !this.#sighted));
     } else if (awaits) {
       this.tell({ type: 'quiet', shot: null });
     }
-  }
-
-  async #ownFrame(capture: Promise<Buffer>): Promise<Shot> {
-    const shot = await within(OWN_FRAME_MS, keepShot(this.#context.store.pictures, capture));
-    return shot === LATE ? { picture: null, fault: 'The phone sent no screenshot in time' } : shot;
   }
 
   #show(type: 'observation' | 'quiet', arriving: Promise<Shot>): void {
@@ -209,7 +216,7 @@ export class LiveRun {
   }
 
   #measureDisplay(): void {
-    const measuring = within(OWN_FRAME_MS, this.#host.remote.displaySize()).catch(() => null);
+    const measuring = within(DISPLAY_MS, this.#host.remote.displaySize()).catch(() => null);
     this.analysis.feed(
       measuring.then((size) => (size && size !== LATE ? [{ type: 'display', size, at: Date.now() }] : [])),
     );

@@ -1,5 +1,6 @@
 /** The monitor without its HTTP side: the store, the phones, the graphs and the proxy. */
 import type { Logger } from 'pino';
+import type { Subscription } from 'rxjs';
 import { type Address, formatAddress, parseAddress, type Settings } from '../../config/settings.ts';
 import type { Event } from '../../stream/events.ts';
 import type { Loop } from '../../stream/loops/watch.ts';
@@ -10,6 +11,8 @@ import { GraphLibrary } from '../graphs/library.ts';
 import { isLoopback, type Listening, listen, reachableAt } from '../listen.ts';
 import { Problem } from '../problem.ts';
 import { openStore, type Store } from '../store/store.ts';
+import { findFfmpeg } from '../video/ffmpeg.ts';
+import { keepRecordingsInBounds } from '../video/retention.ts';
 import { relabel } from './analysis.ts';
 import { Bench } from './bench.ts';
 import type { Context } from './context.ts';
@@ -32,6 +35,7 @@ export class Monitor {
   readonly graphs: GraphLibrary;
   readonly #context: Context;
   readonly #proxy: Listening;
+  readonly #retention: Subscription;
   /** Finished runs are labelled again one at a time, so that two requests cannot interleave their steps. */
   #relabelling: Promise<unknown> = Promise.resolve();
 
@@ -41,6 +45,7 @@ export class Monitor {
     this.graphs = new GraphLibrary(context.store, context.eyes, context.settings.graphs);
     this.#context = context;
     this.#proxy = proxy;
+    this.#retention = keepRecordingsInBounds(context, (id) => this.report(id));
   }
 
   static async start(settings: Settings, log: Logger): Promise<Monitor> {
@@ -50,6 +55,7 @@ export class Monitor {
       log,
       store: openStore(settings.data, log),
       eyes: new EyesThread(settings.data, log),
+      ffmpeg: findFfmpeg(settings.ffmpeg),
     };
     let monitor: Monitor | undefined;
     try {
@@ -72,6 +78,10 @@ export class Monitor {
 
   get proxy(): Address {
     return reachableAt(this.#proxy.address);
+  }
+
+  get ffmpeg(): string | null {
+    return this.#context.ffmpeg;
   }
 
   get status(): Status {
@@ -136,6 +146,7 @@ export class Monitor {
   }
 
   async close(): Promise<void> {
+    this.#retention.unsubscribe();
     await this.#proxy.close();
     await Promise.all([this.bench.close(), this.#relabelling]);
     await this.#context.eyes.close();

@@ -9,10 +9,14 @@ import type { AgentDumps } from '../capture/agent-dumps.ts';
 import type { AgentScreenshots } from '../capture/agent-screenshots.ts';
 import { Problem } from '../problem.ts';
 import type { PhoneMemory } from '../store/phone-store.ts';
+import { chooseSources } from '../video/choose.ts';
+import { LiveVideo } from '../video/live-video.ts';
 import type { Context } from './context.ts';
 import type { LiveRun, RunPlan } from './live-run.ts';
+import type { Input } from './operator-input.ts';
 import { type ResetStep, tidyUp } from './reset.ts';
 import { type RunsHost, RunsOfPhone } from './runs-of-phone.ts';
+import { TakeOver, type TakeOverHost } from './take-over.ts';
 import { Traces } from './traces.ts';
 
 type Closer = NonNullable<Device['closedBy']>;
@@ -28,18 +32,21 @@ const UNTOUCHED: PhoneMemory = {
 
 const STOP_CAUSES = { operator: 'Stopped by an operator', loop: 'Stopped at a loop' };
 
-export class Phone implements Checkpoint, RunsHost {
+export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   readonly serial: string;
   readonly remote: Remote;
   readonly gate: Gate;
   readonly runs: RunsOfPhone;
+  readonly video: LiveVideo;
+  readonly #takeOver = new TakeOver(this);
   readonly #context: Context;
   readonly #traces: Traces;
   #state = 'disconnected';
   #closedBy: Device['closedBy'];
   #run: string | null;
-  /** While a reset lasts. An operator who presses Stop meanwhile keeps the gate shut. */
-  #reset: { reopens: boolean } | null = null;
+  #isResetting = false;
+  /** An operator who presses Stop during a reset or a hand-back keeps the gate shut. */
+  #stopCount = 0;
   #published = { memory: '', device: '' };
 
   constructor(context: Context, serial: string, remote: Remote, memory = UNTOUCHED) {
@@ -48,6 +55,10 @@ export class Phone implements Checkpoint, RunsHost {
     this.remote = remote;
     this.gate = new Gate(gate, () => this.#publish());
     this.runs = new RunsOfPhone(context, this);
+    this.video = new LiveVideo(
+      () => chooseSources(remote, context.settings),
+      () => this.#publish(),
+    );
     this.#context = context;
     this.#traces = new Traces(remote, left, () => this.#publish());
     this.#closedBy = closedBy;
@@ -77,6 +88,7 @@ export class Phone implements Checkpoint, RunsHost {
       held,
       run: this.#run,
       apps,
+      video: this.video.status,
     };
   }
 
@@ -86,7 +98,12 @@ export class Phone implements Checkpoint, RunsHost {
     this.#publish();
     if (this.online === wasOnline) return;
     this.runs.current?.tell({ type: 'presence', online: this.online });
-    if (this.online) void this.#traces.sampleKeyboard();
+    if (this.online) {
+      this.video.start();
+      void this.#traces.sampleKeyboard();
+    } else {
+      this.video.stop();
+    }
   }
 
   async admit(service: Service, caller: Caller): Promise<Passage | null> {
@@ -113,18 +130,25 @@ export class Phone implements Checkpoint, RunsHost {
     this.runs.current?.tell({ type: 'hold', held: true });
   }
 
-  resume(): void {
-    if (this.#reset)
+  operate(input: Input): Promise<Event> {
+    this.#requireOnline();
+    return this.#takeOver.act(input);
+  }
+
+  resume(skipHeld = false): Promise<void> {
+    if (this.#isResetting)
       throw new Problem('conflict', `${this.serial} is being reset`, 'Its gate opens when that is done');
-    this.#closedBy = null;
-    this.runs.current?.touch();
-    this.runs.current?.tell({ type: 'hold', held: false });
-    this.gate.open();
+    const stopCount = this.#stopCount;
+    return this.#takeOver.handBack(() => {
+      if (stopCount !== this.#stopCount) return;
+      if (skipHeld) this.gate.skipHeld();
+      this.#open();
+    });
   }
 
   /** Returns the actions that had to be cut off, and may still be running on the phone. */
   async stop(by: Closer = 'operator'): Promise<string[]> {
-    if (this.#reset) this.#reset.reopens = false;
+    this.#stopCount += 1;
     if (this.gate.state !== 'stopped') this.#closedBy = by;
     const cutOff = this.gate.stop();
     await this.runs.end({ status: 'stopped', cause: STOP_CAUSES[by], after: cutOff });
@@ -133,10 +157,10 @@ export class Phone implements Checkpoint, RunsHost {
 
   /** If the phone cannot be tidied up, it stays stopped. */
   async reset(clearData: string[] = []): Promise<{ cutOff: string[]; steps: ResetStep[] }> {
-    if (this.#reset) throw new Problem('conflict', `${this.serial} is being reset already`);
+    if (this.#isResetting) throw new Problem('conflict', `${this.serial} is being reset already`);
     const stopping = this.stop();
-    const reset = { reopens: true };
-    this.#reset = reset;
+    const stopCount = this.#stopCount;
+    this.#isResetting = true;
     try {
       const cutOff = await stopping;
       this.#requireOnline();
@@ -145,11 +169,10 @@ export class Phone implements Checkpoint, RunsHost {
       this.#run = null;
       this.runs.forget();
       this.#traces.forget();
-      this.#reset = null;
-      if (reset.reopens) this.resume();
+      if (stopCount === this.#stopCount) this.#open();
       return { cutOff, steps };
     } finally {
-      this.#reset = null;
+      this.#isResetting = false;
     }
   }
 
@@ -175,6 +198,13 @@ export class Phone implements Checkpoint, RunsHost {
     this.#guarded(() =>
       this.#context.store.events.append(event, { at: Date.now(), serial: this.serial, run: null }),
     );
+  }
+
+  #open(): void {
+    this.#closedBy = null;
+    this.runs.current?.touch();
+    this.runs.current?.tell({ type: 'hold', held: false });
+    this.gate.open();
   }
 
   #requireOnline(): void {

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { codeOf, messageOf, Problem } from '../problem.ts';
@@ -63,7 +63,20 @@ export function openDatabase(folder: string): OpenDatabase {
   }
 }
 
-function migrate(db: Database, folder: string): void {
+export function peekAtDatabase(folder: string): OpenDatabase {
+  const file = path.join(folder, 'stepwatch.db');
+  if (!existsSync(file)) throw new Problem('not_found', `${folder} holds no runs`, 'Check --data');
+  const db = new Sqlite(file, { readonly: true });
+  if (versionOf(db, folder) < FORMAT_VERSION)
+    throw new Problem(
+      'conflict',
+      `${folder} holds data of an earlier format`,
+      'Start "stepwatch serve" on it once',
+    );
+  return { db, close: () => db.close() };
+}
+
+function versionOf(db: Database, folder: string): number {
   const version = db.pragma('user_version', { simple: true }) as number;
   if (version > FORMAT_VERSION) {
     throw new Problem(
@@ -72,6 +85,11 @@ function migrate(db: Database, folder: string): void {
       'Upgrade Stepwatch',
     );
   }
+  return version;
+}
+
+function migrate(db: Database, folder: string): void {
+  const version = versionOf(db, folder);
   db.pragma('journal_mode = WAL');
   db.pragma('synchronous = NORMAL');
   db.transaction(() => {

@@ -6,11 +6,13 @@ import { type RunSummary, summarise } from '../../stream/summary.ts';
 import { messageOf } from '../problem.ts';
 import type { EventLog } from './event-log.ts';
 
+const ONLY = { loops: 'loopCount', alarms: 'alarmCount', pinned: 'pinned' };
+
 export interface RunQuery {
   /** Words that must all occur in the instruction, agent, phone, task or id. */
   q?: string;
   status?: RunReport['status'];
-  only?: 'loops' | 'alarms';
+  only?: keyof typeof ONLY;
   /** The `next` of the page before. */
   cursor?: number;
   limit: number;
@@ -52,13 +54,21 @@ export class RunStore {
     return report;
   }
 
+  summary(id: string): RunSummary | null {
+    const summary = this.#db
+      .prepare<[string], string>('SELECT summary FROM runs WHERE id = ?')
+      .pluck()
+      .get(id);
+    return summary ? JSON.parse(summary) : null;
+  }
+
   /** Newest first. */
   list({ q = '', status, only, cursor, limit }: RunQuery): RunPage {
     const words = searchable(q).split(/\s+/).filter(Boolean);
     const conditions = [
       'position < @cursor',
       status && 'status = @status',
-      only && `summary ->> '${only === 'loops' ? 'loopCount' : 'alarmCount'}' > 0`,
+      only && `summary ->> '${ONLY[only]}' > 0`,
       ...words.map(() => 'instr(words, ?) > 0'),
     ];
     const rows = this.#db
@@ -73,8 +83,8 @@ export class RunStore {
     };
   }
 
-  /** Closes the runs that were open when an earlier process died. */
-  interruptOpenRuns(): void {
+  /** Closes the runs that were open when an earlier process died, and returns their ids. */
+  interruptOpenRuns(): string[] {
     const ids = this.#db.prepare<[], string>("SELECT id FROM runs WHERE status = 'running'").pluck().all();
     for (const id of ids) {
       const report = this.report(id);
@@ -83,6 +93,7 @@ export class RunStore {
       const cause = 'Stepwatch ended while the run was open';
       this.record(report, { type: 'run_ended', status: 'interrupted', cause }, last?.at ?? report.startedAt);
     }
+    return ids;
   }
 
   #store(report: RunReport, event: Event, at: number): boolean {

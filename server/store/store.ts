@@ -1,11 +1,12 @@
 import path from 'node:path';
 import type { Logger } from 'pino';
-import { openDatabase } from './database.ts';
+import { type OpenDatabase, openDatabase, peekAtDatabase } from './database.ts';
 import { EventLog } from './event-log.ts';
 import { GraphStore } from './graph-store.ts';
 import { PhoneStore } from './phone-store.ts';
 import { PictureStore } from './picture-store.ts';
 import { RunStore } from './run-store.ts';
+import { VideoStore } from './video-store.ts';
 
 /** All that is kept in the data folder. */
 export interface Store {
@@ -14,20 +15,31 @@ export interface Store {
   phones: PhoneStore;
   graphs: GraphStore;
   pictures: PictureStore;
+  videos: VideoStore;
   close(): void;
 }
 
 export function openStore(folder: string, log: Logger): Store {
-  const { db, close } = openDatabase(folder);
+  const store = storeOn(openDatabase(folder), folder, log);
+  // Readers skip a half-written fragment, so nothing waits for this.
+  for (const run of store.runs.interruptOpenRuns()) store.videos.mend(run).catch(() => {});
+  return store;
+}
+
+/** For reading only, so a monitor may be using the folder. */
+export function peekAtStore(folder: string, log: Logger): Store {
+  return storeOn(peekAtDatabase(folder), folder, log);
+}
+
+function storeOn({ db, close }: OpenDatabase, folder: string, log: Logger): Store {
   const events = new EventLog(db);
-  const runs = new RunStore(db, events, log);
-  runs.interruptOpenRuns();
   return {
     events,
-    runs,
+    runs: new RunStore(db, events, log),
     phones: new PhoneStore(db),
     graphs: new GraphStore(db),
     pictures: new PictureStore(path.join(folder, 'pictures')),
+    videos: new VideoStore(path.join(folder, 'videos')),
     close,
   };
 }

@@ -1,8 +1,11 @@
 /** As much of Android as an agent touches: a screen, a few files, a keyboard and the app in front. */
-import type { Size } from '../../stream/actions.ts';
+import { BehaviorSubject, distinctUntilChanged, filter, type Observable } from 'rxjs';
+import { type Size, turnedLike } from '../../stream/actions.ts';
 import { type Gesture, toActions } from '../../stream/decode/gestures.ts';
 import { inspectPicture, openPicture, readPictureFile } from '../capture/decode.ts';
+import type { Camera } from './camera.ts';
 import type { Player } from './player.ts';
+import { Sockets } from './sockets.ts';
 
 export const LAUNCHER = 'com.android.launcher3';
 export const KEYBOARDS = ['com.android.inputmethod.latin/.LatinIME', 'com.android.adbkeyboard/.AdbIME'];
@@ -10,10 +13,18 @@ export const KEYBOARDS = ['com.android.inputmethod.latin/.LatinIME', 'com.androi
 /** The oldest is forgotten first, in each of these. */
 const KEPT = { files: 32, screens: 16, commands: 10_000 };
 
+/** Where nobody takes screenshots, a pause this long parts two steps. */
+const PAUSE_MS = 1500;
+
 export class Android {
   /** The command lines that have reached it, oldest first. */
   readonly received: string[] = [];
   readonly files = new Map<string, Buffer>();
+  readonly sockets = new Sockets();
+  /** Without one, it has no `screenrecord` and cannot run scrcpy's server. */
+  readonly camera: Camera | null;
+  /** Whichever jar it is given, it acts as this version. */
+  scrcpyVersion = '4.1';
   keyboard = KEYBOARDS[0] ?? '';
   focus: string;
   readonly #player: Player;
@@ -21,14 +32,28 @@ export class Android {
   readonly #screens = new Map<string, Buffer>();
   /** They take effect at the next screenshot or dump, so an action of several commands moves the screen once. */
   #gestures: Gesture[] = [];
+  #gestureAt = 0;
+  /** A screenshot or a dump has shown what a gesture did. */
+  #isLookedAt = false;
+  readonly #picture$: BehaviorSubject<string | null>;
   #hasStoppedApp = false;
   /** A UI dump has moved the screen on, so the screenshot that follows is no wait. */
   #isUnseen = false;
 
-  constructor(player: Player) {
+  constructor(player: Player, camera: Camera | null = null) {
+    this.camera = camera;
+    this.#picture$ = new BehaviorSubject(player.picture);
     this.#player = player;
     this.#app = player.app ?? 'dev.stepwatch.virtual';
     this.focus = this.#app;
+  }
+
+  /** The file on the screen, now and at each change. */
+  get picture$(): Observable<string> {
+    return this.#picture$.pipe(
+      filter((picture) => picture !== null),
+      distinctUntilChanged(),
+    );
   }
 
   note(command: string): void {
@@ -40,10 +65,16 @@ export class Android {
     if (goesHome && this.#hasStoppedApp) {
       // That is what a reset does, so the phone is ready for the next run.
       this.#gestures = [];
+      this.#isLookedAt = false;
       this.#player.rewind();
     } else {
+      const isNextStep =
+        !this.#isLookedAt && this.#gestures.length > 0 && Date.now() - this.#gestureAt >= PAUSE_MS;
+      if (isNextStep) this.#player.advance(toActions(this.#gestures.splice(0)));
       this.#gestures.push(gesture);
     }
+    this.#gestureAt = Date.now();
+    this.#picture$.next(this.#player.preview(toActions(this.#gestures)));
     this.#hasStoppedApp = gesture.type === 'stop_app';
     if (gesture.type === 'launch') this.focus = gesture.package;
     else if (goesHome || this.#hasStoppedApp) this.focus = LAUNCHER;
@@ -85,22 +116,28 @@ export class Android {
     return size ?? inspectPicture(await readPictureFile(picture ?? ''), 'The screen');
   }
 
+  /** Its size as it is held now. */
+  async turnedSize(): Promise<Size> {
+    const picture = this.#picture$.value ?? '';
+    return turnedLike(await inspectPicture(await readPictureFile(picture), picture), await this.size());
+  }
+
   writeFile(path: string, bytes: Buffer): void {
     keep(this.files, path, bytes, KEPT.files);
   }
 
   #advance(): void {
+    this.#isLookedAt ||= this.#gestures.length > 0;
     this.#player.advance(toActions(this.#gestures.splice(0)));
+    this.#picture$.next(this.#player.picture);
   }
 }
 
 async function render(file: string, size: Size | null): Promise<Buffer> {
   const bytes = await readPictureFile(file);
   const own = await inspectPicture(bytes, file);
-  const { width, height } = size ?? own;
-  const isTurned = width > height !== own.width > own.height;
   return openPicture(bytes)
-    .resize(isTurned ? height : width, isTurned ? width : height, { fit: 'fill' })
+    .resize({ ...turnedLike(own, size ?? own), fit: 'fill' })
     .png({ compressionLevel: 1 })
     .toBuffer();
 }

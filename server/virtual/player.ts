@@ -15,6 +15,8 @@ export interface Player {
   readonly hints: Hints;
   /** A screenshot is being taken. These are the actions since the one before. */
   advance(actions: Action[]): void;
+  /** The file that a screenshot would show after these actions. Nothing moves on. */
+  preview(actions: Action[]): string | null;
   rewind(): void;
 }
 
@@ -22,29 +24,32 @@ export function playGraph(graph: Graph): Player {
   const start = graph.tasks[0]?.start ?? graph.states[0]?.id;
   let state = start;
 
-  function follow(action: Action): void {
+  function follow(from: string | undefined, action: Action): string | undefined {
     const [edge] = graph.edges
-      .filter((each) => each.from === state && fitsEdge(action, each))
+      .filter((each) => each.from === from && fitsEdge(action, each))
       .sort((a, b) => detailOf(b) - detailOf(a));
-    if (edge) state = edge.to;
-    else if (action.type === 'stop_app') state = start;
-    else if (action.type === 'double_tap')
-      for (let taps = 0; taps < 2; taps++) follow({ ...action, type: 'tap' });
+    if (edge) return edge.to;
+    if (action.type === 'double_tap')
+      return [action, action].reduce((at, each) => follow(at, { ...each, type: 'tap' }), from);
+    return action.type === 'stop_app' ? start : from;
   }
+  const pictureOf = (shown: string | undefined): string | null =>
+    graph.states.find(({ id }) => id === shown)?.screenshots[0] ?? null;
 
   return {
     size: graph.screen ?? null,
     app: graph.app ?? null,
     get picture() {
-      return graph.states.find(({ id }) => id === state)?.screenshots[0] ?? null;
+      return pictureOf(state);
     },
     get hints() {
       const { activities, controls } = graph.states.find(({ id }) => id === state) ?? {};
       return { activity: activities?.[0], controls: controls?.[0] };
     },
     advance(actions) {
-      for (const action of actions.length > 0 ? actions : [{ type: 'wait' } as const]) follow(action);
+      state = actions.length > 0 ? actions.reduce(follow, state) : follow(state, { type: 'wait' });
     },
+    preview: (actions) => pictureOf(actions.reduce(follow, state)),
     rewind() {
       state = start;
     },
@@ -54,22 +59,26 @@ export function playGraph(graph: Graph): Player {
 export function playRun({ screen, steps }: RecordedRun): Player {
   let done = 0;
   let looked = false;
-  const isWaitNext = (): boolean => steps[done]?.action.type === 'wait';
+  const isWait = (at: number): boolean => steps[at]?.action.type === 'wait';
+  const afterAction = (at: number): number => (isWait(at) ? afterAction(at + 1) : at + 1);
+  const pictureAfter = (count: number): string | null =>
+    steps.slice(0, count).findLast(({ after }) => after)?.after ?? steps[0]?.before ?? null;
 
   return {
     size: screen,
     app: null,
     get picture() {
-      return steps.slice(0, done).findLast(({ after }) => after)?.after ?? steps[0]?.before ?? null;
+      return pictureAfter(done);
     },
     get hints() {
       return steps[done]?.hints ?? {};
     },
     advance(actions) {
-      if (actions.length > 0) while (isWaitNext()) done += 1;
-      if (actions.length > 0 || (looked && isWaitNext())) done += 1;
+      if (actions.length > 0) done = afterAction(done);
+      else if (looked && isWait(done)) done += 1;
       looked = true;
     },
+    preview: (actions) => pictureAfter(actions.length > 0 ? afterAction(done) : done),
     rewind() {
       done = 0;
       looked = false;

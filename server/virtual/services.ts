@@ -4,6 +4,7 @@ import { pushedBytes, readSyncRequest, type SyncRequest } from '../adb/sync.ts';
 import type { Wire } from '../adb/wire.ts';
 import type { Android } from './android.ts';
 import { type Result, runLine } from './shell.ts';
+import { findVideoService } from './video-services.ts';
 
 export const FEATURES = 'shell_v2,cmd';
 
@@ -15,9 +16,12 @@ const MODE = { file: 0o100660, folder: 0o040770 };
 /** Null if the phone does not offer it. */
 export function findService(android: Android, request: string): DeviceService | null {
   if (request === 'sync:') return (wire) => serveFiles(android, wire);
+  if (request.startsWith('localabstract:')) return android.sockets.serviceAt(request.replace(/^.*?:/, ''));
   const [, name, line = ''] = /^(shell(?:,[^:]*)?|exec):(.*)$/s.exec(request) ?? [];
   if (!name) return null;
   const inPackets = name.split(',').includes('v2');
+  const video = inPackets ? null : findVideoService(android, line);
+  if (video) return video;
   return async (wire) => {
     let status = 0;
     for await (const each of line ? [line] : typedLines(wire, inPackets)) {

@@ -47,11 +47,17 @@ const uiautomator: Program = (android, { args }) => {
   return report;
 };
 
+const dumpsys: Program = async (android, { args }) => {
+  const size = args.includes('displays') && (await android.turnedSize());
+  const display = size ? `    cur=${size.width}x${size.height}\n` : '';
+  return `${display}  mCurrentFocus=Window{1a2b3c u0 ${android.activity}}\n`;
+};
+
 const PROGRAMS = new Map<string, Program>([
   ['am', (_, { args }) => (args[0] === 'broadcast' ? 'Broadcast completed: result=0\n' : '')],
   ['cat', (android, { args }, stdin) => (args[0] ? fileAt(android, args[0]) : stdin)],
   ['content', silent],
-  ['dumpsys', ({ activity }) => `  mCurrentFocus=Window{1a2b3c u0 ${activity}}\n`],
+  ['dumpsys', dumpsys],
   ['echo', (_, { args }) => `${args.join(' ')}\n`],
   ['getprop', (_, { args }) => (args[0] ? `${PROPERTIES[args[0]] ?? ''}\n` : allProperties())],
   ['grep', (_, { args }, stdin) => linesWith(args.at(-1) ?? '', stdin)],

@@ -39,10 +39,8 @@ export function assess(state: Assessment, signal: SeenSignal): Reduced<Assessmen
     case 'finish': {
       const { current } = state;
       if (!current.task || !current.lastReadable || signal.status === 'interrupted') return [state, [signal]];
-      return [
-        state,
-        [{ type: 'outcome', source: 'goal', success: isAtGoal(current), at: signal.at }, signal],
-      ];
+      const verdict = current.assisted ? { success: false, assisted: true } : { success: isAtGoal(current) };
+      return [state, [{ type: 'outcome', source: 'goal', ...verdict, at: signal.at }, signal]];
     }
     default:
       return [state, [signal]];
@@ -52,7 +50,10 @@ export function assess(state: Assessment, signal: SeenSignal): Reduced<Assessmen
 function take(state: Assessment, step: SeenStep): [Assessment, StepEvent[]] {
   const revises = state.open.at(-1)?.index === step.index;
   const awaitsPage =
-    step.action.type === 'wait' && isLoading(state.open) && state.open.length < MAX_OPEN_STEPS;
+    step.action.type === 'wait' &&
+    !step.afterOperator &&
+    isLoading(state.open) &&
+    state.open.length < MAX_OPEN_STEPS;
   const settled = revises || awaitsPage ? state.settled : state.current;
   const open = [...(revises ? state.open.slice(0, -1) : awaitsPage ? state.open : []), step];
 

@@ -14,6 +14,8 @@ export interface Course {
   lastReadable: Sight | null;
   progress: Progress;
   reachedGoal: boolean;
+  /** It is in a goal state only because an operator took it there. */
+  assisted: boolean;
   /** The step at which the open recovery episode began. */
   strayedAt: number | null;
   loops: LoopWatch;
@@ -26,6 +28,7 @@ export function startCourse(task: TaskMap | null, approachSteps: number): Course
     lastReadable: null,
     progress: { entered: false, approachesLeft: approachSteps, done: [] },
     reachedGoal: false,
+    assisted: false,
     strayedAt: null,
     loops: emptyLoopWatch,
     tally: { ...emptyTally, required: task?.required.length ?? 0 },
@@ -37,7 +40,8 @@ export function isAtGoal({ task, lastReadable }: Pick<Course, 'task' | 'lastRead
 }
 
 /** `outcome` is the screen that the step is judged by: its `after`, or what later waits revealed. */
-export function advance(course: Course, step: SeenStep, outcome: Sight): [Course, StepEvent] {
+export function advance(given: Course, step: SeenStep, outcome: Sight): [Course, StepEvent] {
+  const course = step.afterOperator ? handedBack(given, step.before) : given;
   const { task } = course;
   const origin = step.before.quality === 'readable' ? step.before : course.lastReadable;
   const observed = outcome.quality === 'readable';
@@ -70,6 +74,7 @@ export function advance(course: Course, step: SeenStep, outcome: Sight): [Course
         verdict.completes === undefined ? course.progress.done : [...course.progress.done, verdict.completes],
     },
     reachedGoal: wasAtGoal || arrives,
+    assisted: course.assisted && isAtGoal({ task, lastReadable }),
     strayedAt: strays ? step.index : latency === null ? course.strayedAt : null,
     loops,
     tally: count(course.tally, verdict, { strays, latency, loop: loops.current }),
@@ -94,6 +99,23 @@ export function advance(course: Course, step: SeenStep, outcome: Sight): [Course
     },
   };
   return [next, { type: 'step', step: record, loop: loops.current, tally: next.tally }];
+}
+
+/** The agent goes on from where an operator has left the phone. A rescue ends an episode, but is no recovery. */
+function handedBack(course: Course, screen: Sight): Course {
+  const { task } = course;
+  const lastReadable = screen.quality === 'readable' ? screen : null;
+  const isRescued =
+    task !== null &&
+    isInside(task, stateOf(lastReadable)) &&
+    stateOf(lastReadable) !== stateOf(course.lastReadable);
+  return {
+    ...course,
+    lastReadable,
+    assisted: course.assisted || (!isAtGoal(course) && isAtGoal({ task, lastReadable })),
+    strayedAt: isRescued ? null : course.strayedAt,
+    loops: emptyLoopWatch,
+  };
 }
 
 function courseOf({ reason, completes }: Verdict): LoopStep['course'] {

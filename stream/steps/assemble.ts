@@ -25,6 +25,7 @@ export interface Assembly {
   /** Observations still owed to a command that was no step of ours. */
   excusedLooks: number;
   infersWaits: boolean;
+  afterOperator: boolean;
   thought: string | null;
   /** A UI dump that waits for its screenshot. */
   controls: string[] | null;
@@ -39,6 +40,7 @@ export const emptyAssembly: Assembly = {
   gapLooks: null,
   excusedLooks: 0,
   infersWaits: true,
+  afterOperator: false,
   thought: null,
   controls: null,
   display: null,
@@ -72,6 +74,13 @@ function react(state: Assembly, signal: Signal): Result {
       return state.draft?.looks ? send(state) : [state, []];
     case 'reported':
       return report(state, signal);
+    case 'operator': {
+      const [closed, steps] = send(state);
+      return [
+        { ...closed, draft: null, latest: NO_SHOT, gapLooks: null, controls: null, afterOperator: true },
+        steps,
+      ];
+    }
     case 'thought':
       return [{ ...state, thought: [state.thought, signal.text].filter(Boolean).join('\n') }, []];
     case 'display':
@@ -158,6 +167,7 @@ function begin(state: Assembly, parts: Partial<Draft>, at: number): Result {
     startedAt: at,
     endedAt: at,
     inferred: false,
+    ...(state.afterOperator && { afterOperator: true }),
     thought: parts.inferred ? null : state.thought,
     looks: 0,
     sent: false,
@@ -166,7 +176,14 @@ function begin(state: Assembly, parts: Partial<Draft>, at: number): Result {
   // Until the next screenshot, nobody knows what this step has done to the screen.
   const latest = NO_SHOT;
   return [
-    { ...closed, draft, latest, excusedLooks: 0, thought: parts.inferred ? state.thought : null },
+    {
+      ...closed,
+      draft,
+      latest,
+      excusedLooks: 0,
+      afterOperator: false,
+      thought: parts.inferred ? state.thought : null,
+    },
     steps,
   ];
 }

@@ -17,9 +17,10 @@ export async function serve(server, port = 0) {
   return listening;
 }
 
-export async function teahousePhone() {
+export async function teahousePhone(camera) {
   return new Android(
     playGraph(await renamePictures(TEAHOUSE, async (name) => screenFile(name.replace('.png', '')))),
+    camera,
   );
 }
 
@@ -55,7 +56,8 @@ export function apiOf({ url, token }) {
 /** Stepwatch before the adb server at `adb`. */
 export async function startMonitor(adb, overrides = {}) {
   const base = { port: 0, proxyPort: 0, graphs: graphsFolder, logLevel: 'silent', adb: formatAddress(adb) };
-  const settings = settingsSchema.parse({ ...base, data: overrides.data ?? scratch(), ...overrides });
+  const video = { source: 'screenshots', minFreeMegabytes: 0, ...overrides.video };
+  const settings = settingsSchema.parse({ ...base, data: overrides.data ?? scratch(), ...overrides, video });
   const stepwatch = await startStepwatch(settings);
   let closing = null;
   const close = () => {

@@ -12,6 +12,7 @@ import { Android } from '../../server/virtual/android.ts';
 import { playRun } from '../../server/virtual/player.ts';
 import { Agent } from '../support/agent.ts';
 import { inputsOf, serve, startMonitor, teahousePhone } from '../support/bench.ts';
+import { decoded, movingClip, playing } from '../support/clips.ts';
 import {
   agentCommands,
   COUPON_ROUND,
@@ -22,8 +23,10 @@ import {
   writeRun,
 } from '../support/files.ts';
 import { cli, freePort, needs, start } from '../support/programs.ts';
+import { download, faultless, filmedPhone, SOURCES } from '../support/video-bench.ts';
 
 const ADB = needs('adb');
+needs('ffmpeg');
 
 /** The server looks for no phone but ours. */
 const ISOLATED = { ADB_EMU: '0', ADB_MDNS: '0', ADB_USB: '0' };
@@ -187,4 +190,18 @@ test('an adb server is started if none is up', async () => {
   const { agent, api } = await startMonitor(server);
   expect(await agent.host('host:version')).toMatch(/^OKAY/);
   expect((await api.get('/status')).adbFault).toBeNull();
+});
+
+test.each(SOURCES)('video from %s comes whole through the real server', async (source) => {
+  // Its key frame takes several of adb's packets.
+  const clip = movingClip('1080x2400', { frames: 12, options: '-qp 4' });
+  const { phone, video } = await filmedPhone(source, playing(clip, 20));
+  const { api, serial, stepwatch } = await startRealBench(phone, { video });
+  const { id } = await api.post('/runs');
+  const tail = clip.at(-1).data.subarray(-16);
+  const { video: live } = stepwatch.monitor.bench.find(serial);
+  await expect.poll(() => live.backlog[11] && tail.equals(live.backlog[11].data.subarray(-16))).toBe(true);
+
+  expect((await api.post(`/runs/${id}/finish`)).gaps).toEqual([]);
+  expect(decoded(await download(api, `/runs/${id}/video.mp4`))).toEqual(faultless(clip));
 });

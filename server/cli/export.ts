@@ -1,0 +1,64 @@
+import { createWriteStream, existsSync } from 'node:fs';
+import { mkdir, readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import pino from 'pino';
+import { plainMp4 } from '../export/plain-mp4.ts';
+import { type RunFile, recordingOf, runFiles } from '../export/run-files.ts';
+import { loadSettings } from '../files/settings-file.ts';
+import { messageOf, Problem } from '../problem.ts';
+import { peekAtStore } from '../store/store.ts';
+import { type Flags, withOptions } from './options.ts';
+import { printJson, speaker } from './terminal.ts';
+
+export function addExport(program: Command): void {
+  const command = program
+    .command('export')
+    .description('write a stored run as a run folder, or its video as an MP4')
+    .argument('<run>', "the run's id")
+    .requiredOption('--out <path>', 'a new folder, or a file that ends in .mp4');
+  withOptions(command, 'data', 'config', 'json').action(
+    async (id: string, flags: Flags & { out: string }) => {
+      const { out } = flags;
+      const { data } = await loadSettings(flags, process.env);
+      const store = peekAtStore(data, pino({ enabled: false }));
+      const report = store.runs.report(id);
+      if (!report)
+        throw new Problem('not_found', `There is no run "${id}" in ${data}`, 'Check the id and --data');
+      await requireUnused(out);
+
+      const written = /\.mp4$/i.test(out)
+        ? await writeFiles(path.dirname(out), [
+            { name: path.basename(out), input: plainMp4(store.videos, recordingOf(report)) },
+          ])
+        : await writeFiles(out, runFiles(store, report));
+      store.close();
+      if (flags.json) printJson({ out, files: written });
+      else speaker(false)(`Run ${id} is in ${out}`);
+    },
+  );
+}
+
+async function requireUnused(out: string): Promise<void> {
+  const isEmptyFolder = (await readdir(out).catch(() => null))?.length === 0;
+  if (existsSync(out) && !isEmptyFolder)
+    throw new Problem('conflict', `${out} exists already`, 'Give --out another name');
+}
+
+/** Returns their names. */
+async function writeFiles(folder: string, files: Iterable<RunFile>): Promise<string[]> {
+  const names: string[] = [];
+  try {
+    await mkdir(folder, { recursive: true });
+    for (const { name, input } of files) {
+      await pipeline(typeof input === 'string' ? [input] : input, createWriteStream(path.join(folder, name)));
+      names.push(name);
+    }
+    return names;
+  } catch (error) {
+    throw error instanceof Problem
+      ? error
+      : new Problem('unavailable', `${folder} cannot be written (${messageOf(error)})`, 'Check --out');
+  }
+}

@@ -1,0 +1,51 @@
+/** A stored run as the files of a run folder, which `analyze` and the virtual phone read. */
+import { createReadStream } from 'node:fs';
+import type { StepRecord } from '../../stream/events.ts';
+import type { RunReport } from '../../stream/report.ts';
+import { Problem } from '../problem.ts';
+import type { Store } from '../store/store.ts';
+import type { Recording } from '../store/video-store.ts';
+import { plainMp4 } from './plain-mp4.ts';
+
+export interface RunFile {
+  name: string;
+  input: string | AsyncIterable<Uint8Array>;
+}
+
+export function recordingOf({ id, video, status }: RunReport): Recording {
+  if (video && !video.deleted) return { run: id, startedAt: video.startedAt };
+  if (video)
+    throw new Problem('not_found', `The recording of run ${id} was deleted`, 'Pin a run to keep its own');
+  throw new Problem('not_found', `Run ${id} has no recording${status === 'running' ? ' yet' : ''}`);
+}
+
+/** Each file is opened when its turn comes. */
+export function* runFiles(store: Store, live: RunReport): Generator<RunFile> {
+  const report = structuredClone(live);
+  const { instruction, steps, task, video } = report;
+  const graph = task && store.graphs.find(task.graph)?.graph;
+  const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+  const screen = steps.find((step) => step?.size)?.size;
+  yield {
+    name: 'run.json',
+    input: json({ version: 1, instruction, screen, steps: steps.filter(Boolean).map(recordedStep) }),
+  };
+  yield { name: 'report.json', input: json(report) };
+  if (graph) yield { name: 'graph.json', input: json(graph) };
+
+  const pictures = [
+    ...steps.flatMap(({ before, after }) => [before, after]),
+    ...(graph?.states.flatMap(({ screenshots }) => screenshots) ?? []),
+  ];
+  for (const picture of new Set(pictures)) {
+    if (picture && store.pictures.has(picture))
+      yield { name: picture, input: createReadStream(store.pictures.fileOf(picture)) };
+  }
+  if (video && !video.deleted)
+    yield { name: 'video.mp4', input: plainMp4(store.videos, recordingOf(report)) };
+}
+
+function recordedStep({ action, actions, thought, before, after, hints, afterOperator }: StepRecord): object {
+  return { action, actions, thought: thought ?? undefined, before, after, ...hints?.before, afterOperator };
+}

@@ -1,0 +1,65 @@
+/** An operator's turn at a paused phone. Their actions go one at a time, and never mix with the agent's. */
+import pLimit from 'p-limit';
+import type { Event } from '../../stream/events.ts';
+import type { Gate } from '../adb/gate.ts';
+import type { Remote } from '../adb/remote.ts';
+import { Problem } from '../problem.ts';
+import type { LiveVideo } from '../video/live-video.ts';
+import { carryOut, type Input } from './operator-input.ts';
+import type { RunsOfPhone } from './runs-of-phone.ts';
+
+export interface TakeOverHost {
+  readonly serial: string;
+  readonly gate: Gate;
+  readonly remote: Remote;
+  readonly runs: RunsOfPhone;
+  readonly video: LiveVideo;
+  record(event: Event): void;
+}
+
+const MAX_WAITING = 20;
+
+export class TakeOver {
+  readonly #phone: TakeOverHost;
+  readonly #inTurn = pLimit(1);
+  #hasActed = false;
+
+  constructor(phone: TakeOverHost) {
+    this.#phone = phone;
+  }
+
+  act(input: Input): Promise<Event> {
+    const { serial, gate, remote, runs, video } = this.#phone;
+    if (this.#inTurn.pendingCount >= MAX_WAITING)
+      throw new Problem('conflict', `${serial} has ${MAX_WAITING} inputs waiting already`);
+    return this.#inTurn(async () => {
+      this.#requirePaused();
+      await gate.untilIdle();
+      const run = runs.current;
+      await run?.makeWayForOperator();
+      this.#requirePaused();
+
+      const at = Date.now();
+      this.#hasActed = true;
+      const event: Event = { type: 'operator', ...(await carryOut(input, remote, video.source)) };
+      if (run) run.record(event, at);
+      else this.#phone.record(event);
+      return event;
+    });
+  }
+
+  /** Calls `open` after the last of the operator's actions, once the run has seen the screen that they leave. */
+  handBack(open: () => void): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#hasActed) await this.#phone.runs.current?.lookFirst();
+      this.#hasActed = false;
+      open();
+    });
+  }
+
+  #requirePaused(): void {
+    const { serial, gate } = this.#phone;
+    if (gate.state !== 'paused')
+      throw new Problem('conflict', `${serial} is ${gate.state}`, 'Pause it to take over');
+  }
+}

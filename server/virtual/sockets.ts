@@ -1,0 +1,24 @@
+import type { Wire } from '../adb/wire.ts';
+import type { DeviceService } from './services.ts';
+
+/** The sockets that programs on the virtual phone listen on, which adb reaches as `localabstract:NAME`. */
+export class Sockets {
+  readonly #listening = new Map<string, (wire: Wire) => void>();
+
+  /** The next connection, or null if `givenUp` comes first. */
+  async accept(name: string, givenUp: Promise<void>): Promise<Wire | null> {
+    const connected = new Promise<Wire>((resolve) => this.#listening.set(name, resolve));
+    const wire = await Promise.race([connected, givenUp]);
+    this.#listening.delete(name);
+    return wire ?? null;
+  }
+
+  serviceAt(name: string): DeviceService | null {
+    const connect = this.#listening.get(name);
+    if (!connect) return null;
+    return (wire) => {
+      connect(wire);
+      return wire.ended;
+    };
+  }
+}

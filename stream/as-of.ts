@@ -1,0 +1,25 @@
+/** A run as it stood at an earlier moment. */
+import { emptyTally, type Metrics, metricsOf, type Tally } from './assess/metrics.ts';
+import type { AlarmRecord, RunReport } from './report.ts';
+import { stepsIn } from './report-loops.ts';
+
+export interface Standing {
+  counts: Tally;
+  metrics: Metrics;
+  alarms: AlarmRecord[];
+}
+
+/** Once the step of this index was over, and no later one. -1 is before the first. */
+export function standingAt(report: RunReport, index: number, at: number): Standing {
+  const isOver = report.endedAt !== null && index === report.steps.length - 1;
+  const known = report.loops.filter(({ detectedAt }) => detectedAt <= index);
+  const counts = {
+    ...(report.steps[index]?.counts ?? { ...emptyTally, required: report.counts.required }),
+    loopSteps: stepsIn(known.map((loop) => ({ ...loop, to: Math.min(loop.to, index) }))),
+  };
+  return {
+    counts,
+    metrics: metricsOf(counts, isOver ? (report.outcome?.success ?? null) : null),
+    alarms: report.alarms.filter(({ raisedAt, clearedAt }) => raisedAt <= at && at < (clearedAt ?? Infinity)),
+  };
+}

@@ -1,0 +1,55 @@
+/** One picture of a phone's video, still encoded. It is the same on the wire, in a recording and in the browser. */
+export interface Frame {
+  /** On the clock of the adb events. Within a phone's video it only rises. */
+  at: number;
+  /** A key frame carries its parameter sets, so that decoding can begin at any one. */
+  key: boolean;
+  /** H.264 units, each after its length in four bytes. */
+  data: Uint8Array;
+  /** The frame before it was passed on unfinished, and this is the whole of it. Without data, it is taken back. */
+  revises?: boolean;
+}
+
+export type VideoSource = 'scrcpy' | 'screenrecord' | 'screenshots';
+
+/** Where a phone's live picture comes from. */
+export interface VideoStatus {
+  source: VideoSource;
+  /** Why it is not a better one. */
+  note: string | null;
+}
+
+/** Only within this time may a frame be revised. */
+export const REVISION_MS = 800;
+
+/** A viewer reports each time that it has shown so many more frames. */
+export const RECEIPT_FRAMES = 8;
+
+const HEADER_BYTES = 9;
+
+/** A WebSocket message: 1 for a key frame or else 0, the time as a 64-bit float, and the data. */
+export function packFrame({ key, at, data }: Frame): Uint8Array {
+  const message = new Uint8Array(HEADER_BYTES + data.length);
+  message[0] = Number(key);
+  viewOf(message).setFloat64(1, at);
+  message.set(data, HEADER_BYTES);
+  return message;
+}
+
+export function unpackFrame(message: Uint8Array): Frame {
+  return { key: message[0] === 1, at: viewOf(message).getFloat64(1), data: message.subarray(HEADER_BYTES) };
+}
+
+export function viewOf({ buffer, byteOffset, byteLength }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, byteLength);
+}
+
+export function joined(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const whole = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
+}

@@ -1,0 +1,56 @@
+/** As much of H.264 as it takes to pass video on without decoding it. */
+import type { Size } from '../actions.ts';
+import { type Frame, joined, viewOf } from './frame.ts';
+import { sizeIn } from './sps.ts';
+
+export const UNIT = { slice: 1, keySlice: 5, notes: 6, sps: 7, pps: 8, delimiter: 9 } as const;
+
+/** What a decoder must be told before a key frame. */
+export interface Format extends Size {
+  /** Such as `avc1.42c028`. */
+  codec: string;
+  /** The content of MP4's `avcC` box, which WebCodecs takes too. */
+  description: Uint8Array;
+}
+
+export const typeOf = (unit: Uint8Array): number => (unit[0] ?? 0) & 0x1f;
+
+export function dataOf(units: Uint8Array[]): Uint8Array {
+  const lengthOf = ({ length }: Uint8Array): Uint8Array =>
+    Uint8Array.of(length >> 24, length >> 16, length >> 8, length);
+  return joined(units.flatMap((unit) => [lengthOf(unit), unit]));
+}
+
+export function unitsOf(data: Uint8Array): Uint8Array[] {
+  const units: Uint8Array[] = [];
+  for (let offset = 0; offset + 4 <= data.length; ) {
+    const end = offset + 4 + viewOf(data).getUint32(offset);
+    units.push(data.subarray(offset + 4, end));
+    offset = end;
+  }
+  return units;
+}
+
+/** Throws if the key frame's parameter sets make no sense. */
+export function formatOf({ data }: Pick<Frame, 'data'>): Format {
+  const units = unitsOf(data);
+  const sps = units.find((unit) => typeOf(unit) === UNIT.sps);
+  const allPps = units.filter((unit) => typeOf(unit) === UNIT.pps);
+  if (!sps || allPps.length === 0) throw new Error('a key frame has no parameter sets');
+
+  const profile = sps.subarray(1, 4);
+  const sized = (unit: Uint8Array): number[] => [unit.length >> 8, unit.length, ...unit];
+  return {
+    ...sizeIn(sps),
+    codec: `avc1.${[...profile].map((byte) => byte.toString(16).padStart(2, '0')).join('')}`,
+    description: Uint8Array.of(
+      1,
+      ...profile,
+      0xff,
+      0xe1,
+      ...sized(sps),
+      allPps.length,
+      ...allPps.flatMap(sized),
+    ),
+  };
+}

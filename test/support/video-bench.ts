@@ -1,0 +1,78 @@
+/** A bench whose phone sends just the packets that a test gives it. */
+import { concat, defer, finalize, from, Subject } from 'rxjs';
+import { expect, onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
+import { RECEIPT_FRAMES, unpackFrame } from '../../stream/video/frame.ts';
+import { startBench, teahousePhone } from './bench.ts';
+import { bytesOf, decoded } from './clips.ts';
+import { scratch, write } from './files.ts';
+
+export const SOURCES = ['screenrecord', 'scrcpy 3.3.4', 'scrcpy 4.1'];
+
+/** The settings and the phone for one of `SOURCES`. */
+export async function filmedPhone(source, camera, video = {}) {
+  const [name, version] = source.split(' ');
+  const phone = await teahousePhone(camera);
+  phone.scrcpyVersion = version;
+  return { phone, video: { source: name, scrcpyServer: write(scratch(), 'jar', 'a jar'), ...video } };
+}
+
+/** Each take of the phone's encoder begins with `opening`. */
+export async function startVideoBench(source, opening, { video, ...settings } = {}) {
+  const takes = [];
+  const camera = () =>
+    defer(() => {
+      const take = { packet$: new Subject(), isOver: false };
+      takes.push(take);
+      return concat(from(opening), take.packet$).pipe(finalize(() => Object.assign(take, { isOver: true })));
+    });
+  const bench = await startBench({ ...(await filmedPhone(source, camera, video)), ...settings });
+  const live = bench.stepwatch.monitor.bench.find('phone').video;
+  const frames = (packets) => packets.filter(({ kind }) => kind !== 'config');
+  const hasLast = (packets) => {
+    const tail = frames(packets).at(-1).data.subarray(-3);
+    return expect.poll(() => tail.equals(live.backlog.at(-1)?.data.subarray(-3) ?? Buffer.of())).toBe(true);
+  };
+  await expect.poll(() => live.backlog.length).toBe(frames(opening).length);
+  await hasLast(opening);
+
+  return {
+    ...bench,
+    takes,
+    live,
+    /** Resolves once the monitor has them all. */
+    async send(packets) {
+      let count = 0;
+      const counting = live.frame$.subscribe(({ revises }) => {
+        count += revises ? 0 : 1;
+      });
+      for (const packet of packets) takes.at(-1).packet$.next(packet);
+      await expect.poll(() => count).toBe(frames(packets).length);
+      await hasLast(packets);
+      counting.unsubscribe();
+    },
+  };
+}
+
+export async function download(api, route, name = 'video.mp4') {
+  const response = await api.send('GET', route);
+  expect(response.status).toBe(200);
+  return write(scratch(), name, Buffer.from(await response.arrayBuffer()));
+}
+
+/** What `decoded` gives for a faultless video of these packets. */
+export const faultless = (clip) => ({
+  frames: decoded(write(scratch(), 'clip.h264', bytesOf(clip))).frames,
+  complaints: '',
+});
+
+export function startViewer({ url, token }, { givesReceipts = true } = {}) {
+  const socket = new WebSocket(`${url}/ws?video=phone`, { headers: { Authorization: `Bearer ${token}` } });
+  const frames = [];
+  socket.on(
+    'message',
+    (message) => frames.push(unpackFrame(message)) % RECEIPT_FRAMES === 0 && givesReceipts && socket.send(''),
+  );
+  onTestFinished(() => socket.terminate());
+  return { frames, socket };
+}
