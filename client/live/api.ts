@@ -31,6 +31,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function socketUrl(query: Record<string, string>): string {
+  return `${location.origin.replace(/^http/, 'ws')}/ws?${new URLSearchParams(query)}`;
+}
+
 export function pictureUrl(picture: string, widthPx?: number): string {
   return `/api/pictures/${picture}${widthPx ? `?width=${widthPx}` : ''}`;
 }

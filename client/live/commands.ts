@@ -1,4 +1,5 @@
 /** What an operator can do. A failure becomes a notice. */
+import type { InferRequestType } from 'hono/client';
 import type { AlarmRecord } from '../../stream/report.ts';
 import { notices } from '../shell/notices.svelte.ts';
 import { answer, api, messageOf } from './api.ts';
@@ -26,7 +27,13 @@ function warnOfCutOff({ cutOff }: { cutOff: string[] }): void {
 
 export const pause = (serial: string): Promise<boolean> => attempt(phone.pause.$post(of(serial)));
 
-export const resume = (serial: string): Promise<boolean> => attempt(phone.resume.$post(of(serial)));
+export const resume = (serial: string, skipHeld = false): Promise<boolean> =>
+  attempt(phone.resume.$post({ ...of(serial), json: { skipHeld } }));
+
+export const operate = (
+  serial: string,
+  json: InferRequestType<typeof phone.input.$post>['json'],
+): Promise<boolean> => attempt(phone.input.$post({ ...of(serial), json }));
 
 export const stop = (serial: string): Promise<boolean> =>
   attempt(answer(phone.stop.$post(of(serial))).then(warnOfCutOff));
@@ -46,6 +53,10 @@ export function reviewLoop(id: string, step: number, dismissed: boolean): Promis
   return attempt(
     api.runs[':id'].loops[':step{\\d+}'].$put({ param: { id, step: String(step) }, json: { dismissed } }),
   );
+}
+
+export function pin(id: string, pinned: boolean): Promise<boolean> {
+  return attempt(api.runs[':id'].pin.$put({ param: { id }, json: { pinned } }));
 }
 
 export function attachTask(id: string, graph: string, task: string): Promise<boolean> {

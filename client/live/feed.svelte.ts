@@ -1,7 +1,7 @@
 /** The live connection. After a break it asks for all that it has missed. */
 import type { FeedMessage, StatusMessage } from '../../server/api/live-feed.ts';
 import type { LoggedEvent } from '../../stream/events.ts';
-import { ApiError, api } from './api.ts';
+import { ApiError, api, socketUrl } from './api.ts';
 
 type Listener = (event: LoggedEvent) => void;
 
@@ -36,7 +36,7 @@ class Feed {
   }
 
   #connect(): void {
-    const socket = new WebSocket(`${location.origin.replace(/^http/, 'ws')}/ws?since=${this.#seq}`);
+    const socket = new WebSocket(socketUrl({ since: String(this.#seq) }));
     const lose = (): void => {
       clearTimeout(watchdog);
       socket.onclose = null;

@@ -1,53 +1,75 @@
 <script lang="ts">
+import type { Snippet } from 'svelte';
+import type { Size } from '../../stream/actions.ts';
 import { explainState } from '../../stream/wording.ts';
 import { pictureUrl } from '../live/api.ts';
 import { feed } from '../live/feed.svelte.ts';
 import type { Station } from '../live/fleet.svelte.ts';
+import { watchLive } from '../video/live.ts';
+import VideoScreen from '../video/VideoScreen.svelte';
 import Screen from './Screen.svelte';
 
-const PREVIEW_MS = 10_000;
+/** An operator who is at the phone needs to see what they do. */
+const PREVIEW_MS = { idle: 10_000, operated: 1000 };
 const WIDTH_PX = 480;
 
-/** A run's newest screenshot or, between runs, a preview that is refreshed while it can be seen. */
-const { station }: { station: Station } = $props();
+/** A phone's video. Without that: its run's newest screenshot, or a preview. Nothing is fetched while it is out of sight. */
+const { station, children }: { station: Station; children?: Snippet<[Size]> } = $props();
 const { device, run } = $derived(station);
+const { serial } = $derived(device);
 
 let previewedAt = $state(Date.now());
-let isVisible = false;
+let isInView = $state(false);
+let visibility = $state(document.visibilityState);
 
+const isWatched = $derived(isInView && visibility === 'visible' && feed.isLive);
 const isOnline = $derived(device.state === 'device');
-const wantsPreview = $derived(isOnline && !device.run);
-const preview = $derived(`/api/devices/${encodeURIComponent(device.serial)}/screen?at=${previewedAt}`);
+const hasVideo = $derived(isOnline && device.video.source !== 'screenshots');
+const isOperated = $derived(children !== undefined && device.gate === 'paused');
+const wantsPreview = $derived(isOnline && !hasVideo && (!device.run || isOperated));
+const preview = $derived(`/api/devices/${encodeURIComponent(serial)}/screen?at=${previewedAt}`);
 const src = $derived(
   wantsPreview ? preview : isOnline && run?.picture ? pictureUrl(run.picture, WIDTH_PX) : null,
 );
 
 $effect(() => {
-  if (!wantsPreview || !feed.isLive) return undefined;
-  const timer = setInterval(() => {
-    if (isVisible && !document.hidden) previewedAt = Date.now();
-  }, PREVIEW_MS);
+  if (!wantsPreview || !isWatched) return undefined;
+  const refresh = (): void => {
+    previewedAt = Date.now();
+  };
+  const timer = setInterval(refresh, PREVIEW_MS[isOperated ? 'operated' : 'idle']);
   return () => {
     clearInterval(timer);
-    previewedAt = Date.now();
+    refresh();
   };
 });
 
 function watchVisibility(element: Element): () => void {
   const observer = new IntersectionObserver((entries) => {
-    isVisible = entries.at(-1)?.isIntersecting ?? false;
+    isInView = entries.at(-1)?.isIntersecting ?? false;
   });
   observer.observe(element);
   return () => observer.disconnect();
 }
 </script>
 
+<svelte:document onvisibilitychange={() => (visibility = document.visibilityState)} />
+
 <div {@attach watchVisibility}>
-  <Screen
-    {src}
-    alt="The screen of {device.serial}"
-    absent={isOnline ? 'No picture yet' : `${explainState(device.state)}.`}
-  />
+  {#if hasVideo}
+    <VideoScreen
+      label="The screen of {serial}"
+      feed={isWatched ? (display) => watchLive(serial, display) : null}
+      {children}
+    />
+  {:else}
+    <Screen
+      {src}
+      alt="The screen of {serial}"
+      absent={isOnline ? 'No picture yet' : `${explainState(device.state)}.`}
+      {children}
+    />
+  {/if}
 </div>
 
 <style>

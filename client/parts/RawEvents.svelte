@@ -1,5 +1,6 @@
 <script lang="ts">
 import type { LoggedEvent } from '../../stream/events.ts';
+import { describeAction } from '../../stream/wording.ts';
 import { formatTime } from '../format.ts';
 import type { Standing } from '../status.ts';
 import Badge from './Badge.svelte';
@@ -25,7 +26,9 @@ function gistOf(event: LoggedEvent): string {
     case 'alarm':
       return event.alarm.message;
     case 'device':
-      return `${event.device.state}, gate ${event.device.gate}`;
+      return `${event.device.state}, gate ${event.device.gate}, ${event.device.video?.source ?? 'no video'}`;
+    case 'operator':
+      return describeAction(event.action);
     case 'task':
       return event.task.id;
     case 'gap':

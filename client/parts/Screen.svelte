@@ -1,7 +1,10 @@
 <script lang="ts">
+import type { Snippet } from 'svelte';
+import type { Size } from '../../stream/actions.ts';
 import type { StepRecord } from '../../stream/events.ts';
 import type { Region } from '../../stream/screens/sight.ts';
 import { feed } from '../live/feed.svelte.ts';
+import Bezel from './Bezel.svelte';
 import TouchMarks from './TouchMarks.svelte';
 
 /** Fills its parent. */
@@ -13,12 +16,14 @@ interface Props {
   marks?: Pick<StepRecord, 'actions' | 'size'>;
   /** Places to box. */
   regions?: Region[];
+  /** Lies over the picture, and gets its size. */
+  children?: Snippet<[Size]>;
 }
 
-const { src, alt, absent = 'No picture', marks, regions = [] }: Props = $props();
+const { src, alt, absent = 'No picture', marks, regions = [], children }: Props = $props();
 
 let brokenSrc = $state<string | null>(null);
-let shape = $state(9 / 20);
+let size = $state.raw<Size>({ width: 9, height: 20 });
 
 // A picture may have failed only because the connection had.
 $effect(() => {
@@ -27,70 +32,32 @@ $effect(() => {
 
 function measure({ currentTarget }: Event): void {
   const { naturalWidth, naturalHeight } = currentTarget as HTMLImageElement;
-  shape = naturalWidth / naturalHeight;
+  size = { width: naturalWidth, height: naturalHeight };
 }
 </script>
 
-<div class="room">
-  <div class={['screen', { stale: feed.connection === 'lost' }]} style:--shape={shape}>
-    {#if src && src !== brokenSrc}
-      <img {src} {alt} loading="lazy" draggable="false" onload={measure} onerror={() => (brokenSrc = src)}>
-      {#each regions as [left, top, right, bottom]}
-        <mark
-          style:inset={[top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(' ')}
-        ></mark>
-      {/each}
-      {#if marks?.size}
-        <TouchMarks actions={marks.actions} size={marks.size} />
-      {/if}
-    {:else}
-      <p class="muted">{absent}</p>
+<Bezel shape={size.width / size.height}>
+  {#if src && src !== brokenSrc}
+    <img {src} {alt} loading="lazy" draggable="false" onload={measure} onerror={() => (brokenSrc = src)}>
+    {#each regions as [left, top, right, bottom]}
+      <mark
+        style:inset={[top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(' ')}
+      ></mark>
+    {/each}
+    {#if marks?.size}
+      <TouchMarks actions={marks.actions} size={marks.size} />
     {/if}
-  </div>
-</div>
+    {@render children?.(size)}
+  {:else}
+    <p class="muted">{absent}</p>
+  {/if}
+</Bezel>
 
 <style>
-.room {
-  container-type: size;
-  display: grid;
-  place-items: center;
-  width: 100%;
-  height: 100%;
-}
-
-.screen {
-  position: relative;
-  display: grid;
-  place-items: center;
-  width: min(100cqw, 100cqh * var(--shape));
-  aspect-ratio: var(--shape);
-  overflow: hidden;
-  border-radius: min(0.7rem, 6cqw);
-  background: var(--raised);
-  box-shadow: 0 0 0 1px var(--line);
-}
-
-.stale {
-  opacity: 0.45;
-}
-
-img {
-  position: absolute;
-  width: 100%;
-  height: 100%;
-}
-
 mark {
   position: absolute;
   border-radius: 2px;
   background: color-mix(in srgb, var(--deviation) 22%, transparent);
   outline: 1.5px solid var(--deviation);
-}
-
-p {
-  padding: 6%;
-  font-size: min(0.8rem, 14cqw);
-  text-align: center;
-  overflow-wrap: anywhere;
 }
 </style>

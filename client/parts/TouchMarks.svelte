@@ -2,7 +2,11 @@
 import type { Action, Size } from '../../stream/actions.ts';
 
 /** Lies over a picture of the same shape as `size`, and draws in the phone's own pixels. */
-const { actions, size }: { actions: Action[]; size: Size } = $props();
+const {
+  actions,
+  size,
+  by = 'agent',
+}: { actions: Action[]; size: Size; by?: 'agent' | 'operator' } = $props();
 
 const unit = $derived(Math.min(size.width, size.height) / 100);
 const touches = $derived(actions.filter((action) => 'x' in action));
@@ -15,7 +19,7 @@ function arrow({ x, y, x2, y2 }: Extract<Action, { type: 'swipe' }>): string {
 }
 </script>
 
-<svg viewBox="0 0 {size.width} {size.height}" role="img" aria-label="Touch marks">
+<svg class={by} viewBox="0 0 {size.width} {size.height}" role="img" aria-label="Touch marks">
   {#each ['halo', 'ink'] as layer (layer)}
     <g class={layer} stroke-width={unit * (layer === 'halo' ? 2.6 : 1.3)}>
       {#each touches as touch}
@@ -41,9 +45,14 @@ svg {
   inset: 0;
   width: 100%;
   height: 100%;
+  color: #2f5bff;
   fill: none;
   stroke-linecap: round;
   stroke-linejoin: round;
+}
+
+.operator {
+  color: #d97706;
 }
 
 .halo {
@@ -51,10 +60,11 @@ svg {
 }
 
 .ink {
-  stroke: #2f5bff;
+  stroke: currentcolor;
 }
 
 .ink circle {
-  fill: #2f5bff33;
+  fill: currentcolor;
+  fill-opacity: 0.2;
 }
 </style>

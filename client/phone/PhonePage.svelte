@@ -5,12 +5,12 @@ import { fleet } from '../live/fleet.svelte.ts';
 import { eventSource } from '../live/sources.ts';
 import Badge from '../parts/Badge.svelte';
 import Controls from '../parts/Controls.svelte';
-import LiveScreen from '../parts/LiveScreen.svelte';
 import Loaded from '../parts/Loaded.svelte';
 import Placeholder from '../parts/Placeholder.svelte';
 import RawEvents from '../parts/RawEvents.svelte';
 import { hrefOf } from '../shell/route.svelte.ts';
 import { phoneStanding } from '../status.ts';
+import LivePhone from './LivePhone.svelte';
 
 const SHOWN_EVENTS = 200;
 
@@ -30,7 +30,7 @@ const source = $derived(eventSource({ serial }, SHOWN_EVENTS));
       <Controls device={station.device} />
     </header>
     <div class="columns">
-      <div class="screen"><LiveScreen {station} /></div>
+      <div class="screen"><LivePhone {station} /></div>
       <section class="panel">
         {#if station.run}
           <h3>Newest run</h3>
@@ -63,8 +63,8 @@ const source = $derived(eventSource({ serial }, SHOWN_EVENTS));
 }
 
 .screen {
-  width: 18rem;
-  height: 40rem;
+  width: min(100%, 26rem);
+  height: clamp(30rem, 100vh - 8rem, 56rem);
 }
 
 section {

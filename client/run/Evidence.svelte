@@ -50,6 +50,7 @@ const rows = $derived({
   Strayed:
     evidence.strayedAt !== null &&
     `at step ${evidence.strayedAt}${step.recovery ? ', and recovered here' : ''}`,
+  'Taken over': step.afterOperator && 'an operator worked the phone before this step',
   Inferred: step.inferred && 'from a screenshot more than this agent usually takes',
   Alarm: run.alarms.flatMap((alarm) => (alarm.step === index ? alarm.message : [])).join('\n'),
 });

@@ -1,10 +1,13 @@
 <script lang="ts">
+import type { Standing } from '../../stream/as-of.ts';
 import type { Metrics } from '../../stream/assess/metrics.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { formatMetric, METRIC_KEYS, METRIC_NAMES } from '../../stream/wording.ts';
 
-const { run }: { run: RunReport } = $props();
-const { counts, outcome } = $derived(run);
+/** The figures as they stood at the playhead. Where the run has gone on to others, those follow in small. */
+const { run, standing }: { run: RunReport; standing: Standing } = $props();
+const { outcome } = $derived(run);
+const { counts, metrics } = $derived(standing);
 
 const workings: Record<keyof Metrics, string> = $derived({
   sr: outcome?.source === 'harness' ? 'As the harness reported' : 'Whether the run ends in a goal state',
@@ -22,7 +25,14 @@ const workings: Record<keyof Metrics, string> = $derived({
     {#each METRIC_KEYS as key (key)}
       <div title="{key.toUpperCase()}: {workings[key]}">
         <dt class="muted">{METRIC_NAMES[key]}</dt>
-        <dd class={{ muted: run.metrics[key] === null }}>{formatMetric(key, run.metrics[key])}</dd>
+        <dd class={{ muted: metrics[key] === null }}>
+          {formatMetric(key, metrics[key])}
+          {#if formatMetric(key, metrics[key]) !== formatMetric(key, run.metrics[key])}
+            <small class="muted" title={run.status === 'running' ? 'Now' : 'At the end'}
+              >→ {formatMetric(key, run.metrics[key])}</small
+            >
+          {/if}
+        </dd>
       </div>
     {/each}
   </dl>
@@ -52,5 +62,11 @@ dt {
 dd {
   font-size: 1.15rem;
   font-weight: 650;
+  white-space: nowrap;
+}
+
+small {
+  font-size: 0.7rem;
+  font-weight: 400;
 }
 </style>

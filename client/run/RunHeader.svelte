@@ -1,7 +1,7 @@
 <script lang="ts">
 import { Link, Workflow } from '@lucide/svelte';
 import type { RunReport } from '../../stream/report.ts';
-import { formatDate, formatSpan, formatTime, titleOf } from '../format.ts';
+import { counted, formatDate, formatSpan, formatTime, titleOf } from '../format.ts';
 import { serverNow } from '../live/clock.svelte.ts';
 import { acknowledge } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';
@@ -21,11 +21,13 @@ let attaching = $state(false);
 /** Only while this is the phone's newest run, so that no button here acts on another. */
 const station = $derived(fleet.stations.find(({ device }) => device.run === run.id));
 const alarms = $derived(openAlarms(run));
+const videoGaps = $derived(run.gaps.filter(({ videoLostAt }) => videoLostAt).reverse());
 const facts = $derived([
   run.agent,
   formatDate(run.startedAt),
   formatSpan((run.endedAt ?? serverNow()) - run.startedAt),
   run.cause,
+  run.video?.deleted && 'Its video has been deleted',
 ]);
 </script>
 
@@ -61,9 +63,15 @@ const facts = $derived([
 {#each station?.device.held ?? [] as command}
   <p class="note clip" data-tone="deviation">Held at the gate: <code>{command}</code></p>
 {/each}
-{#each run.gaps as { at, cause }}
+{#each run.gaps.filter(({ videoLostAt }) => !videoLostAt) as { at, cause }}
   <p class="note" data-tone="loop">Something is missing before {formatTime(at)}. {cause}</p>
 {/each}
+{#if videoGaps[0]}
+  <p class="note" data-tone="deviation">
+    The video has {counted(videoGaps.length, 'gap')}, the last at {formatTime(videoGaps[0].at)}.
+    {videoGaps[0].cause}
+  </p>
+{/if}
 
 {#if attaching}
   <AttachTask run={run.id} onclose={() => (attaching = false)} />

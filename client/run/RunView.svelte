@@ -2,6 +2,7 @@
 import { untrack } from 'svelte';
 import type { RunReport } from '../../stream/report.ts';
 import { eventSource } from '../live/sources.ts';
+import { Recording } from '../video/recording.svelte.ts';
 import Inspector from './Inspector.svelte';
 import Metrics from './Metrics.svelte';
 import { Playhead } from './playhead.svelte.ts';
@@ -12,6 +13,8 @@ import { eventsByStep } from './step-events.ts';
 import Timeline from './Timeline.svelte';
 import Transport from './Transport.svelte';
 
+const RECORDING_GROWS_MS = 1000;
+
 const { run }: { run: RunReport } = $props();
 
 // The page is made anew for another run.
@@ -20,6 +23,16 @@ const source = untrack(() => eventSource({ run: run.id }));
 
 const events = $derived(eventsByStep(run.steps, source.value ?? []));
 
+const hasVideo = $derived(run.video?.deleted === false);
+const recording = $derived(hasVideo ? new Recording(run.id) : null);
+
+$effect(() => {
+  const isLive = run.status === 'running';
+  if (!recording || (isLive && playhead.following)) return undefined;
+  untrack(() => void recording.refresh());
+  const timer = isLive ? setInterval(() => recording.refresh(), RECORDING_GROWS_MS) : undefined;
+  return () => clearInterval(timer);
+});
 $effect(() => source.open());
 $effect(() => playhead.play());
 </script>
@@ -28,13 +41,13 @@ $effect(() => playhead.play());
   <RunHeader {run} />
   <section class="timeline panel" aria-label="Timeline">
     <Timeline {run} {playhead} {events} />
-    <Transport {run} {playhead} />
+    <Transport {run} {playhead} {recording} />
   </section>
   <div class="columns">
     <StepList {run} {playhead} />
-    <Stage {run} step={playhead.shown} />
+    <Stage {run} {playhead} {recording} />
     <div class="side">
-      <Metrics {run} />
+      <Metrics {run} standing={playhead.standing} />
       <Inspector {run} {playhead} {events} {source} />
     </div>
   </div>
@@ -66,7 +79,7 @@ $effect(() => playhead.play());
   }
 
   .columns {
-    grid-template: min(32rem, 125vw) auto fit-content(26rem) / minmax(0, 1fr);
+    grid-template: min(36rem, 150vw) auto fit-content(26rem) / minmax(0, 1fr);
   }
 
   .columns > :global(:first-child) {

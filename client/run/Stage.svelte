@@ -3,16 +3,34 @@ import type { StepRecord } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { describeAction } from '../../stream/wording.ts';
 import { pictureUrl } from '../live/api.ts';
+import { fleet } from '../live/fleet.svelte.ts';
 import Screen from '../parts/Screen.svelte';
 import Tabs from '../parts/Tabs.svelte';
+import LivePhone from '../phone/LivePhone.svelte';
 import { route } from '../shell/route.svelte.ts';
 
-const SIDES = { before: 'Before', action: 'Action', after: 'After' };
+import type { Recording } from '../video/recording.svelte.ts';
+import type { Playhead } from './playhead.svelte.ts';
+import Replay from './Replay.svelte';
+import Storyboard from './Storyboard.svelte';
 
-const { run, step }: { run: RunReport; step: StepRecord | undefined } = $props();
+const { run, playhead, recording }: { run: RunReport; playhead: Playhead; recording: Recording | null } =
+  $props();
 
+const step = $derived(playhead.shown);
+const station = $derived(run.status === 'running' ? fleet.station(run.serial) : undefined);
+const isFilmed = $derived(
+  recording !== null || (station !== undefined && station.device.video.source !== 'screenshots'),
+);
+const sides: Record<string, string> = $derived({
+  ...((isFilmed || station) && { video: isFilmed ? 'Video' : 'Live' }),
+  before: 'Before',
+  action: 'Action',
+  after: 'After',
+  ...(recording && { storyboard: 'Storyboard' }),
+});
 const side = $derived(
-  (['before', 'after'] as const).find((each) => each === route.param('side')) ?? 'action',
+  Object.keys(sides).find((each) => each === route.param('side')) ?? (isFilmed ? 'video' : 'action'),
 );
 const urlOf = (picture: string | null): string | null => picture && pictureUrl(picture);
 
@@ -24,9 +42,15 @@ function whyNoAfter({ action, evidence }: StepRecord): string {
 </script>
 
 <section aria-label="Screen">
-  <Tabs label="Picture" options={SIDES} value={side} onselect={(side) => route.set({ side })} />
+  <Tabs label="Picture" options={sides} value={side} onselect={(side) => route.set({ side })} />
   <div class="pictures">
-    {#if !step}
+    {#if side === 'video' && station && ((playhead.following && playhead.hovered === null) || !recording)}
+      <LivePhone {station} />
+    {:else if side === 'video' && recording}
+      <Replay {run} {playhead} {recording} />
+    {:else if side === 'storyboard' && step}
+      <Storyboard run={run.id} step={run.steps[playhead.index] ?? step} />
+    {:else if !step}
       <figure><Screen src={urlOf(run.picture)} alt="The screen" absent="No picture yet" /></figure>
     {:else}
       {#if side !== 'after'}

@@ -5,6 +5,7 @@ import type { Loop } from '../../stream/loops/watch.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { classOf, describeAction } from '../../stream/wording.ts';
 import { counted, formatSeconds } from '../format.ts';
+import Badge from '../parts/Badge.svelte';
 import ClassBadge from '../parts/ClassBadge.svelte';
 import { route } from '../shell/route.svelte.ts';
 import type { Playhead } from './playhead.svelte.ts';
@@ -30,6 +31,18 @@ function foldAt(index: number): Loop | undefined {
 }
 </script>
 
+{#snippet operator(from: number, to: number)}
+  {#each run.operatorActions.filter(({ at }) => at > from && at <= to) as { at, action }}
+    <li>
+      <button type="button" onclick={() => playhead.seekTime(at)}>
+        <span class="index"></span>
+        <span class="grow clip">{describeAction(action)}</span>
+        <span class="class"><Badge word="Operator" tone="deviation" /></span>
+      </button>
+    </li>
+  {/each}
+{/snippet}
+
 <ol class="panel" aria-label="Steps" data-scrolls>
   {#if playhead.range}
     <li>
@@ -41,6 +54,9 @@ function foldAt(index: number): Loop | undefined {
   {#each steps as step (step.index)}
     {const { index } = $derived(step)}
     {const fold = $derived(foldAt(index))}
+    {#if step.afterOperator}
+      {@render operator(run.steps[index - 1]?.startedAt ?? 0, step.startedAt)}
+    {/if}
     {#if fold?.detectedAt === index - 1}
       <li>
         <button class="aside" type="button" onclick={() => unfolded.add(fold.from)}>
@@ -68,6 +84,9 @@ function foldAt(index: number): Loop | undefined {
   {:else}
     <li class="none muted">{run.status === 'running' ? 'Waiting for the first step…' : 'No steps.'}</li>
   {/each}
+  {#if !playhead.range}
+    {@render operator(run.steps.at(-1)?.startedAt ?? 0, Infinity)}
+  {/if}
 </ol>
 
 <style>

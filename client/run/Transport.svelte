@@ -1,14 +1,30 @@
 <script lang="ts">
-import { ChevronLeft, ChevronRight, Pause, Play, Radio, SkipBack, SkipForward } from '@lucide/svelte';
+import {
+  ChevronLeft,
+  ChevronRight,
+  Pause,
+  Play,
+  Radio,
+  SkipBack,
+  SkipForward,
+  StepBack,
+  StepForward,
+} from '@lucide/svelte';
 import type { RunReport } from '../../stream/report.ts';
+import { formatSpan } from '../format.ts';
 import { shortcuts } from '../shell/keys.ts';
+import type { Recording } from '../video/recording.svelte.ts';
 import { type Playhead, SPEEDS } from './playhead.svelte.ts';
+import RunMenu from './RunMenu.svelte';
 
-const { run, playhead }: { run: RunReport; playhead: Playhead } = $props();
+const { run, playhead, recording }: { run: RunReport; playhead: Playhead; recording: Recording | null } =
+  $props();
 const { index, last, playing, following, nextProblem, previousProblem } = $derived(playhead);
 
 const back = (): void => playhead.seek(index - 1);
 const forward = (): void => playhead.seek(index + 1);
+const byFrame = (direction: -1 | 1) => (): void =>
+  playhead.seekTime(recording?.neighbour(playhead.at, direction));
 const togglePlay = (): void => playhead.togglePlay();
 const toPreviousProblem = (): void => playhead.seek(previousProblem);
 const toNextProblem = (): void => playhead.seek(nextProblem);
@@ -21,12 +37,14 @@ const buttons = $derived([
     disabled: previousProblem === undefined,
   },
   { label: 'Previous step', Icon: ChevronLeft, onclick: back, disabled: index <= 0 },
+  { label: 'Previous frame', Icon: StepBack, onclick: byFrame(-1), disabled: !recording || following },
   {
     label: playing ? 'Pause the replay' : 'Play',
     Icon: playing ? Pause : Play,
     onclick: togglePlay,
-    disabled: last < 1,
+    disabled: last < 1 && !recording,
   },
+  { label: 'Next frame', Icon: StepForward, onclick: byFrame(1), disabled: !recording || following },
   { label: 'Next step', Icon: ChevronRight, onclick: forward, disabled: index >= last },
   { label: 'Next problem', Icon: SkipForward, onclick: toNextProblem, disabled: nextProblem === undefined },
 ]);
@@ -37,6 +55,8 @@ const onkeydown = shortcuts({
   ArrowUp: back,
   ArrowRight: forward,
   ArrowDown: forward,
+  ',': byFrame(-1),
+  '.': byFrame(1),
   p: toPreviousProblem,
   n: toNextProblem,
   l: () => playhead.follow(),
@@ -62,13 +82,23 @@ const onkeydown = shortcuts({
       <option value={speed}>{speed}×</option>
     {/each}
   </select>
+  <label title="Leaves out the time in which the agent only thinks">
+    <input
+      type="checkbox"
+      bind:checked={() => playhead.skipsIdle, (skips) => (playhead.skipsIdle = skips)}
+    >Skip idle time
+  </label>
   <input
     type="range"
     aria-label="Position"
     min="0"
-    max={Math.max(0, last)}
-    disabled={last < 1}
-    bind:value={() => index, (to) => playhead.seek(to)}
+    max={playhead.endsAt - run.startedAt}
+    aria-valuetext={formatSpan(playhead.at - run.startedAt)}
+    value={playhead.at - run.startedAt}
+    oninput={({ currentTarget }) => playhead.seekTime(run.startedAt + currentTarget.valueAsNumber)}
+  >
+  <time class="muted"
+    >{formatSpan(playhead.at - run.startedAt)} / {formatSpan(playhead.endsAt - run.startedAt)}</time
   >
   {#if run.status === 'running'}
     <button
@@ -81,6 +111,7 @@ const onkeydown = shortcuts({
       {following ? 'Following live' : `Back to live${last > index ? ` (+${last - index})` : ''}`}
     </button>
   {/if}
+  <RunMenu {run} />
 </div>
 
 <style>
@@ -98,8 +129,16 @@ const onkeydown = shortcuts({
   padding: 0;
 }
 
-input {
+[type="range"] {
   flex: 1 1 8rem;
+}
+
+label,
+time {
+  display: flex;
+  align-items: center;
+  gap: 0.15rem;
+  font-size: 0.8125rem;
 }
 
 .live {

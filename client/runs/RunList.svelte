@@ -19,7 +19,7 @@ const FILTERS = {
     stopped: 'Stopped',
     interrupted: 'Interrupted',
   },
-  only: { '': 'Any run', loops: 'With a loop', alarms: 'With an alarm' },
+  only: { '': 'Any run', loops: 'With a loop', alarms: 'With an alarm', pinned: 'Pinned' },
 };
 
 const query = $derived(

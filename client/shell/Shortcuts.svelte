@@ -17,6 +17,7 @@ const GROUPS = {
   Run: [
     ['Space', 'Play or pause the replay'],
     ['← →', 'Previous or next step'],
+    [',  .', 'Previous or next frame of the video'],
     ['p  n', 'Previous or next problem'],
     ['l', 'Follow live'],
     ['a', 'Acknowledge'],

@@ -11,8 +11,10 @@ export function shortcuts(actions: Record<string, () => unknown>): (event: Keybo
 function isTaken({ key, target }: KeyboardEvent): boolean {
   if (document.querySelector('dialog[open]')) return true;
   if (!(target instanceof Element)) return false;
-  if (target.matches('input[type="range"], select'))
-    return key.startsWith('Arrow') || (key === ' ' && target.matches('select'));
+  if (target.matches('select')) return key.startsWith('Arrow') || key === ' ';
+  if (target.matches('input[type="checkbox"]')) return key === ' ';
+  // The playhead's slider would move by a millisecond.
+  if (target.matches('input[type="range"]')) return false;
   // A step's own button leaves the space bar to the player.
   if (key === ' ' && target.matches('button:not([data-step]), summary')) return true;
   return target.matches('input, textarea');

@@ -45,7 +45,7 @@ class Route {
   #followLink(event: MouseEvent): void {
     const link = event.target instanceof Element ? event.target.closest('a') : null;
     const wantsNewTab = event.ctrlKey || event.metaKey || event.shiftKey || link?.target;
-    if (!link || wantsNewTab || link.origin !== location.origin) return;
+    if (!link || wantsNewTab || link.hasAttribute('download') || link.origin !== location.origin) return;
     event.preventDefault();
     this.go(link.href);
   }

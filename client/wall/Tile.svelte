@@ -25,7 +25,8 @@ const facts = $derived(
 
 <article class={['panel', { alarmed: alarms.length > 0 }]} aria-label={device.serial}>
   <header>
-    <a class="serial grow clip" href={hrefOf('phones', device.serial)}>{device.serial}</a>
+    <a class="serial clip" href={hrefOf('phones', device.serial)}>{device.serial}</a>
+    <small class="source muted grow clip" title={device.video.note}>{device.video.source}</small>
     <Badge {...phoneStanding(station)} />
   </header>
   <a
@@ -86,6 +87,10 @@ a {
 .serial,
 b {
   font-weight: 600;
+}
+
+.source {
+  font-size: 0.68rem;
 }
 
 .screen {

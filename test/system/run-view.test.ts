@@ -50,9 +50,10 @@ test('a finished run opens on its first problem, with the touch and the evidence
   await button(page, '5 more steps in this loop').click();
   expect(await page.getByRole('list', { name: 'Steps' }).getByRole('listitem').count()).toBe(15);
 
-  await page.getByLabel('Position').fill('1');
+  const offsetMs = report.steps[1].startedAt - report.startedAt;
+  await page.getByLabel('Position').fill(`${offsetMs}`);
   await textOf(detailsOf(page)).toContain('Step 1\n');
-  await expect.poll(() => page.url()).toContain('step=1');
+  await expect.poll(() => page.url()).toContain(`t=${offsetMs}`);
   await page.getByLabel('Speed').selectOption('8');
   await button(page, 'Play').click();
   await textOf(detailsOf(page)).toContain('Step 14');
