@@ -4,5 +4,10 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   plugins: [svelte()],
   logLevel: 'warn',
-  build: { outDir: '../dist/client', emptyOutDir: true, assetsInlineLimit: 0 },
+  build: {
+    outDir: '../dist/client',
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    rolldownOptions: { checks: { pluginTimings: false } },
+  },
 });

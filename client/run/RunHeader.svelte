@@ -21,6 +21,8 @@ let attaching = $state(false);
 /** Only while this is the phone's newest run, so that no button here acts on another. */
 const station = $derived(fleet.stations.find(({ device }) => device.run === run.id));
 const alarms = $derived(openAlarms(run));
+/** It takes the place of the facts, so that the page does not shift under an operator's pointer. */
+const held = $derived(station?.device.held ?? []);
 const videoGaps = $derived(run.gaps.filter(({ videoLostAt }) => videoLostAt).reverse());
 const facts = $derived([
   run.agent,
@@ -41,9 +43,14 @@ const facts = $derived([
         {...station && run.status === 'running' ? phoneStanding({ ...station, run }) : runStanding(run)}
       />
     </div>
-    <p class="muted">
+    <p class={['muted', { clip: held.length > 0 }]}>
       <a href={hrefOf('phones', run.serial ?? '')}>{run.serial}</a>
-      · {facts.filter(Boolean).join(' · ')}
+      · {held.length > 0 ? '' : facts.filter(Boolean).join(' · ')}
+      {#if held.length > 0}
+        <span class="held" data-tone="deviation" title={held.join('\n')}
+          >Held at the gate: <code>{held.join('; ')}</code></span
+        >
+      {/if}
     </p>
   </div>
   <AlarmCard {run} {alarms} />
@@ -60,9 +67,6 @@ const facts = $derived([
   {/if}
 </header>
 
-{#each station?.device.held ?? [] as command}
-  <p class="note clip" data-tone="deviation">Held at the gate: <code>{command}</code></p>
-{/each}
 {#each run.gaps.filter(({ videoLostAt }) => !videoLostAt) as { at, cause }}
   <p class="note" data-tone="loop">Something is missing before {formatTime(at)}. {cause}</p>
 {/each}
@@ -105,6 +109,10 @@ h1 {
 
 .title p {
   font-size: 0.8125rem;
+}
+
+.held {
+  color: var(--tone);
 }
 
 .note {

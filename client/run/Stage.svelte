@@ -44,12 +44,12 @@ function whyNoAfter({ action, evidence }: StepRecord): string {
 <section aria-label="Screen">
   <Tabs label="Picture" options={sides} value={side} onselect={(side) => route.set({ side })} />
   <div class="pictures">
-    {#if side === 'video' && station && ((playhead.following && playhead.hovered === null) || !recording)}
+    {#if side === 'video' && station && (playhead.following || !recording)}
       <LivePhone {station} />
     {:else if side === 'video' && recording}
       <Replay {run} {playhead} {recording} />
     {:else if side === 'storyboard' && step}
-      <Storyboard run={run.id} step={run.steps[playhead.index] ?? step} />
+      <Storyboard {run} step={run.steps[playhead.index] ?? step} />
     {:else if !step}
       <figure><Screen src={urlOf(run.picture)} alt="The screen" absent="No picture yet" /></figure>
     {:else}

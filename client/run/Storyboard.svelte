@@ -1,19 +1,20 @@
 <script lang="ts">
 import type { StepRecord } from '../../stream/events.ts';
+import type { RunReport } from '../../stream/report.ts';
 import { storyboardOf } from '../../stream/video/storyboard.ts';
 import { formatSeconds } from '../format.ts';
 import Screen from '../parts/Screen.svelte';
 
 const WIDTH_PX = 360;
 
-const { run, step }: { run: string; step: StepRecord } = $props();
+const { run, step }: { run: RunReport; step: StepRecord } = $props();
 </script>
 
 <ol aria-label="Storyboard">
-  {#each Object.entries(storyboardOf(step)) as [name, at] (name)}
+  {#each Object.entries(storyboardOf(run, step.index)) as [name, at] (name)}
     <li>
       <Screen
-        src="/api/runs/{run}/frame?at={at}&width={WIDTH_PX}"
+        src="/api/runs/{run.id}/frame?at={at}&width={WIDTH_PX}"
         alt="Step {step.index}: {name}"
         absent="No frame could be made. It takes ffmpeg on the server."
         marks={name === 'before' ? step : undefined}

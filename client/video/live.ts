@@ -1,4 +1,5 @@
-import { RECEIPT_FRAMES, unpackFrame } from '../../stream/video/frame.ts';
+import { RECEIPT_FRAMES } from '../../stream/video/frame.ts';
+import { isKeyFrame } from '../../stream/video/h264.ts';
 import { socketUrl } from '../live/api.ts';
 import type { Display } from './display.ts';
 
@@ -17,8 +18,9 @@ export function watchLive(serial: string, display: Display): () => void {
     own.onclose = () => {
       retry = setTimeout(connect, RETRY_MS);
     };
-    own.onmessage = async ({ data }) => {
-      await display.show([unpackFrame(new Uint8Array(data))]);
+    own.onmessage = async (message) => {
+      const data = new Uint8Array(message.data);
+      await display.show([{ at: Date.now(), key: isKeyFrame(data), data }]);
       if (++shown % RECEIPT_FRAMES === 0 && own.readyState === WebSocket.OPEN) own.send('');
     };
   }

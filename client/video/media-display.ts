@@ -72,7 +72,7 @@ export class MediaDisplay implements Display {
     this.#endMs += frames.length * FRAME_MS;
     const timed = frames.map((frame, index) => ({ ...frame, at: startMs + index * FRAME_MS }));
     buffer.appendBuffer(
-      joined([...(first.key ? [headOf(formatOf(first))] : []), fragmentOf(1, timed, this.#endMs)]),
+      joined([...(first.key ? [headOf(formatOf(first))] : []), ...fragmentOf(1, timed, this.#endMs)]),
     );
     await next(buffer, 'updateend');
 

@@ -1,6 +1,6 @@
-/** `GET /ws?video=SERIAL`: a phone's frames, from its newest key frame on. */
+/** `GET /ws?video=SERIAL`: a phone's frames, one to a message, from its newest key frame on. */
 import type { WebSocket } from 'ws';
-import { packFrame, RECEIPT_FRAMES } from '../../stream/video/frame.ts';
+import { RECEIPT_FRAMES } from '../../stream/video/frame.ts';
 import { MEGABYTE } from '../files/read.ts';
 import type { LiveVideo } from '../video/live-video.ts';
 
@@ -21,7 +21,7 @@ export function followVideo(viewer: WebSocket, video: LiveVideo): void {
     for (let frame = backlog[next]; frame; frame = backlog[++next]) {
       if (unconfirmed >= WINDOW.frames || viewer.bufferedAmount > WINDOW.bytes) return;
       unconfirmed += 1;
-      viewer.send(packFrame(frame), (error) => error ?? send());
+      viewer.send(frame.data, (error) => error ?? send());
     }
   }
 

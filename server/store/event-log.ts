@@ -23,6 +23,8 @@ type Row = Origin & { seq: number; body: string };
 export class EventLog {
   readonly #db: Database;
   readonly #insert: Statement<[Origin & { body: string }]>;
+  readonly #lastSeq: Statement<[], number | null>;
+  readonly #atomically: (work: () => LoggedEvent) => LoggedEvent;
   readonly #stored$ = new Subject<LoggedEvent>();
 
   constructor(db: Database) {
@@ -30,6 +32,8 @@ export class EventLog {
     this.#insert = db.prepare(
       'INSERT INTO events (at, serial, run, body) VALUES (@at, @serial, @run, @body)',
     );
+    this.#atomically = db.transaction((work: () => LoggedEvent) => work());
+    this.#lastSeq = db.prepare<[], number | null>('SELECT max(seq) FROM events').pluck();
   }
 
   /** Each event, once it is stored. */
@@ -38,17 +42,17 @@ export class EventLog {
   }
 
   get lastSeq(): number {
-    return this.#db.prepare<[], number | null>('SELECT max(seq) FROM events').pluck().get() ?? 0;
+    return this.#lastSeq.get() ?? 0;
   }
 
   /** `alongside` writes what must be stored with the event or not at all. */
   append(event: Event, origin: Origin, alongside?: (logged: LoggedEvent) => void): void {
-    const logged = this.#db.transaction((): LoggedEvent => {
+    const logged = this.#atomically(() => {
       const { lastInsertRowid } = this.#insert.run({ ...origin, body: JSON.stringify(event) });
       const numbered = { ...event, ...origin, seq: Number(lastInsertRowid) };
       alongside?.(numbered);
       return numbered;
-    })();
+    });
     this.#stored$.next(logged);
   }
 

@@ -1,4 +1,4 @@
-import type { Database } from 'better-sqlite3';
+import type { Database, Statement } from 'better-sqlite3';
 import type { Logger } from 'pino';
 import type { Event } from '../../stream/events.ts';
 import { applyEvent, emptyReport, type RunReport } from '../../stream/report.ts';
@@ -28,6 +28,7 @@ export class RunStore {
   readonly #db: Database;
   readonly #events: EventLog;
   readonly #log: Logger;
+  readonly #upsert: Statement;
   /** Runs that have lost events since they last stored one, with the cause. */
   readonly #losses = new Map<string, string>();
 
@@ -35,6 +36,10 @@ export class RunStore {
     this.#db = db;
     this.#events = events;
     this.#log = log;
+    this.#upsert = db.prepare(
+      `INSERT INTO runs (id, status, words, summary) VALUES (@id, @status, @words, @summary)
+       ON CONFLICT (id) DO UPDATE SET status = @status, words = @words, summary = @summary`,
+    );
   }
 
   /** Adds an event to the run's report and to the log. If storing fails, the run goes on and a gap is marked. */
@@ -116,12 +121,7 @@ export class RunStore {
   #saveSummary(report: RunReport): void {
     const { id, status, serial, instruction, agent, task } = report;
     const words = searchable([id, serial, instruction, agent, task?.id].join('\n'));
-    this.#db
-      .prepare(
-        `INSERT INTO runs (id, status, words, summary) VALUES (@id, @status, @words, @summary)
-         ON CONFLICT (id) DO UPDATE SET status = @status, words = @words, summary = @summary`,
-      )
-      .run({ id, status, words, summary: JSON.stringify(summarise(report)) });
+    this.#upsert.run({ id, status, words, summary: JSON.stringify(summarise(report)) });
   }
 }
 

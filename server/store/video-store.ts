@@ -20,10 +20,13 @@ export interface ListedFragment extends Fragment {
   entries: Entry[];
 }
 
+const FREE_SPACE_MS = 500;
+
 export class VideoStore {
   /** For each recording that is being written, how much of it is whole. */
   readonly growing = new Map<string, number>();
   readonly #folder: string;
+  #free: { at: number; bytes: Promise<number> } | null = null;
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -38,9 +41,14 @@ export class VideoStore {
     return open(this.fileOf(run), 'w');
   }
 
-  async freeBytes(): Promise<number> {
-    const { bavail, bsize } = await statfs(this.#folder);
-    return bavail * bsize;
+  /** All recorders ask, and one answer serves them for a moment. */
+  freeBytes(): Promise<number> {
+    if (!this.#free || Date.now() - this.#free.at > FREE_SPACE_MS)
+      this.#free = {
+        at: Date.now(),
+        bytes: statfs(this.#folder).then(({ bavail, bsize }) => bavail * bsize),
+      };
+    return this.#free.bytes;
   }
 
   async bytesOf(run: string): Promise<number> {

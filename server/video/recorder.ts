@@ -19,7 +19,10 @@ export interface RecorderHost {
   record(event: Event): void;
 }
 
+const DISK_FULL = 'the disk is full';
 const CUT_MS = 1000;
+/** Frames lie on this grid of time. On a finer one, ffmpeg takes the mean rate for the grid, and finds frames that collide. */
+const TICK_MS = 5;
 /** Frames wait in memory for a slow disk until there are this many bytes of them. Then recording stops. */
 const MAX_WAITING_BYTES = 96 * MEGABYTE;
 
@@ -37,18 +40,21 @@ export class Recorder {
   #writing: Promise<void> | null = null;
   #hasFailed = false;
 
-  /** The frames since the last key frame are squeezed into a millisecond each, so that the video opens on a picture. */
+  /** The frames since the last key frame are squeezed into a tick each, so that the video opens on a picture. */
   constructor(video: LiveVideo, host: RecorderHost) {
-    const now = Date.now();
+    const now = onGrid(Date.now());
     this.#host = host;
-    this.#waiting = video.backlog.map((frame, index, all) => ({ ...frame, at: now - all.length + index }));
-    this.#newestAt = now - 1;
+    this.#waiting = video.backlog.map((frame, index, all) => ({
+      ...frame,
+      at: now - (all.length - index) * TICK_MS,
+    }));
+    this.#newestAt = now - TICK_MS;
     this.#scope = video.frame$.subscribe((frame) => this.#take(frame));
     this.#scope.add(interval(CUT_MS).subscribe(() => this.#cut()));
   }
 
   async close(): Promise<void> {
-    const endsAt = Math.max(Date.now(), this.#newestAt + 1);
+    const endsAt = Math.max(Date.now(), this.#newestAt + TICK_MS);
     this.#scope.unsubscribe();
     await this.#writing;
     if (!this.#hasFailed) await this.#write(this.#waiting.splice(0), endsAt);
@@ -57,7 +63,7 @@ export class Recorder {
   }
 
   #take(frame: Frame): void {
-    if (!frame.revises) this.#newestAt = Math.max(frame.at, this.#newestAt + 1);
+    if (!frame.revises) this.#newestAt = Math.max(onGrid(frame.at), this.#newestAt + TICK_MS);
     // With no unfinished frame to replace, the file has it already.
     else if (!this.#waiting.pop()) return;
     if (frame.data.length > 0) this.#waiting.push({ ...frame, at: this.#newestAt });
@@ -69,7 +75,7 @@ export class Recorder {
       if (bytes > MAX_WAITING_BYTES) this.#fail('the disk is too slow');
       return;
     }
-    const mayBeRevised = Date.now() - this.#newestAt <= REVISION_MS;
+    const mayBeRevised = Date.now() - this.#newestAt <= REVISION_MS + TICK_MS;
     const frames = this.#waiting.splice(0, this.#waiting.length - Number(mayBeRevised));
     if (frames.length === 0) return;
     this.#writing = this.#write(frames, this.#waiting[0]?.at ?? Date.now()).then(() => {
@@ -97,14 +103,14 @@ export class Recorder {
         this.#host.record({ type: 'video', video: { startedAt: this.#startedAt, deleted: false } });
     } catch (error) {
       await this.#dropUnfinished().catch(() => {});
-      this.#fail(codeOf(error) === 'ENOSPC' ? 'the disk is full' : messageOf(error));
+      this.#fail(codeOf(error) === 'ENOSPC' ? DISK_FULL : messageOf(error));
     }
   }
 
   async #begin(first: Frame): Promise<FileHandle> {
     this.#startedAt = first.at;
     this.#file = await this.#host.videos.create(this.#host.run);
-    await this.#add(this.#file, headOf(formatOf(first)));
+    await this.#add(this.#file, [headOf(formatOf(first))]);
     return this.#file;
   }
 
@@ -115,9 +121,10 @@ export class Recorder {
     this.#open = { at: frames.at(-1)?.at ?? endsAt, endsAt, durationOffset: offset };
   }
 
-  async #add(file: FileHandle, bytes: Uint8Array): Promise<void> {
-    await file.appendFile(bytes);
-    this.#bytes += bytes.length;
+  async #add(file: FileHandle, parts: Uint8Array[]): Promise<void> {
+    const { bytesWritten } = await file.writev(parts);
+    if (bytesWritten < parts.reduce((sum, { length }) => sum + length, 0)) throw new Error(DISK_FULL);
+    this.#bytes += bytesWritten;
     this.#host.videos.growing.set(this.#host.run, this.#bytes);
   }
 
@@ -143,4 +150,8 @@ export class Recorder {
       alarm: { id: 'recording', kind: 'recording_stopped', step: null, message },
     });
   }
+}
+
+function onGrid(at: number): number {
+  return at - (at % TICK_MS);
 }

@@ -113,7 +113,8 @@ class Encoder {
   #start(shape: string): Wire {
     this.#running?.child.kill('SIGKILL');
     const input = `-v error -probesize 32 -f rawvideo -pix_fmt rgb24 -s ${shape} -r 30 -i -`;
-    const codec = '-c:v libx264 -preset ultrafast -tune zerolatency -threads 1 -pix_fmt yuv420p -crf 20';
+    const codec =
+      '-c:v libx264 -preset ultrafast -tune zerolatency -threads 1 -pix_fmt yuv420p -colorspace smpte170m -crf 20';
     const output = '-x264-params keyint=infinite:repeat-headers=1 -flush_packets 1 -f flv -';
     const child = spawn(this.#ffmpeg, `${input} ${codec} ${output}`.split(' '), {
       stdio: ['pipe', 'pipe', 'ignore'],

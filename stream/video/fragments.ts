@@ -26,8 +26,8 @@ export function headOf(format: Format): Uint8Array<ArrayBuffer> {
   return bytesOf(FILE_TYPE, movieBox(format, 0, tables, box('mvex', box('trex', 0, TRACK_ID, 1, 0, 0, 0))));
 }
 
-/** The frames' times count from the start of the video. The last is shown until `endsAt`. */
-export function fragmentOf(number: number, frames: Frame[], endsAt: number): Uint8Array<ArrayBuffer> {
+/** The frames' times count from the start of the video. The last is shown until `endsAt`. It comes in parts, uncopied. */
+export function fragmentOf(number: number, frames: Frame[], endsAt: number): Uint8Array[] {
   const entries = frames.flatMap(({ at, key, data }, index) => [
     (frames[index + 1]?.at ?? endsAt) - at,
     data.length,
@@ -41,7 +41,7 @@ export function fragmentOf(number: number, frames: Frame[], endsAt: number): Uin
   );
   const contents = frames.map(({ data }) => data);
   const bytes = contents.reduce((sum, { length }) => sum + length, 8);
-  return bytesOf(box('moof', box('mfhd', 0, number), track), bytes, 'mdat', ...contents);
+  return [bytesOf(box('moof', box('mfhd', 0, number), track), bytes, 'mdat'), ...contents];
 }
 
 /** Where a fragment says how long its frame of this index lasts. */

@@ -25,21 +25,6 @@ export const REVISION_MS = 800;
 /** A viewer reports each time that it has shown so many more frames. */
 export const RECEIPT_FRAMES = 8;
 
-const HEADER_BYTES = 9;
-
-/** A WebSocket message: 1 for a key frame or else 0, the time as a 64-bit float, and the data. */
-export function packFrame({ key, at, data }: Frame): Uint8Array {
-  const message = new Uint8Array(HEADER_BYTES + data.length);
-  message[0] = Number(key);
-  viewOf(message).setFloat64(1, at);
-  message.set(data, HEADER_BYTES);
-  return message;
-}
-
-export function unpackFrame(message: Uint8Array): Frame {
-  return { key: message[0] === 1, at: viewOf(message).getFloat64(1), data: message.subarray(HEADER_BYTES) };
-}
-
 export function viewOf({ buffer, byteOffset, byteLength }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, byteLength);
 }

@@ -1,6 +1,6 @@
 /** As much of H.264 as it takes to pass video on without decoding it. */
 import type { Size } from '../actions.ts';
-import { type Frame, joined, viewOf } from './frame.ts';
+import { type Frame, viewOf } from './frame.ts';
 import { sizeIn } from './sps.ts';
 
 export const UNIT = { slice: 1, keySlice: 5, notes: 6, sps: 7, pps: 8, delimiter: 9 } as const;
@@ -15,11 +15,8 @@ export interface Format extends Size {
 
 export const typeOf = (unit: Uint8Array): number => (unit[0] ?? 0) & 0x1f;
 
-export function dataOf(units: Uint8Array[]): Uint8Array {
-  const lengthOf = ({ length }: Uint8Array): Uint8Array =>
-    Uint8Array.of(length >> 24, length >> 16, length >> 8, length);
-  return joined(units.flatMap((unit) => [lengthOf(unit), unit]));
-}
+/** A key frame's data begins with its parameter sets. */
+export const isKeyFrame = (data: Uint8Array): boolean => typeOf(data.subarray(4)) === UNIT.sps;
 
 export function unitsOf(data: Uint8Array): Uint8Array[] {
   const units: Uint8Array[] = [];

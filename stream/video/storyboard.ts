@@ -1,18 +1,20 @@
-import type { StepRecord } from '../events.ts';
-
-/** The five moments that tell what a step did. It takes a phone about this long to take in a touch, and to begin its answer. */
-export function storyboardOf({
-  startedAt,
-  endedAt,
-}: Pick<StepRecord, 'startedAt' | 'endedAt'>): Record<Moment, number> {
-  const settled = Math.max(endedAt, startedAt + 1000);
-  return {
-    before: startedAt,
-    onset: startedAt + 150,
-    after: startedAt + 300,
-    response: startedAt + 600,
-    settled,
-  };
-}
+import type { RunReport } from '../report.ts';
 
 export type Moment = 'before' | 'onset' | 'after' | 'response' | 'settled';
+
+/** The five moments that tell what a step did. They are spaced as a phone takes in a touch and answers it, and end before the next. */
+export function storyboardOf({ steps, operatorActions }: RunReport, index: number): Record<Moment, number> {
+  const { startedAt = 0, endedAt = 0 } = steps[index] ?? {};
+  const nextAt = Math.min(
+    steps[index + 1]?.startedAt ?? Infinity,
+    operatorActions.find(({ at }) => at > startedAt)?.at ?? Infinity,
+  );
+  const later = (ms: number): number => Math.min(startedAt + ms, nextAt);
+  return {
+    before: startedAt,
+    onset: later(150),
+    after: later(300),
+    response: later(600),
+    settled: later(Math.max(1000, endedAt - startedAt)),
+  };
+}

@@ -1,9 +1,10 @@
 /** `npm run bench` lists the benchmarks. Each sets its figures beside a baseline from the same run. */
 import { cpus } from 'node:os';
-import { Command } from 'commander';
+import { Argument, Command } from 'commander';
 import { accuracy } from './recognition/accuracy.ts';
 import { cost } from './recognition/cost.ts';
 import { weights } from './recognition/weights.ts';
+import { MEASURES, speed } from './speed/speed.ts';
 
 const program = new Command('npm run bench').hook('preAction', () => {
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
@@ -18,8 +19,14 @@ program
   .description("fits the matcher's weights, and scores them on apps that they were not fitted to")
   .action(weights);
 program
-  .command('cost <screenshots...>')
+  .command('cost [screenshots...]')
   .description('what a fingerprint of these PNGs, a look-up and a late step cost')
   .action(cost);
+
+program
+  .command('speed')
+  .description('what the monitor costs an agent, a viewer and its machine; needs adb, ffmpeg and chromium')
+  .addArgument(new Argument('[measures...]').choices(Object.keys(MEASURES)))
+  .action(speed);
 
 await program.parseAsync();

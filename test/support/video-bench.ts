@@ -2,7 +2,8 @@
 import { concat, defer, finalize, from, Subject } from 'rxjs';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { RECEIPT_FRAMES, unpackFrame } from '../../stream/video/frame.ts';
+import { RECEIPT_FRAMES } from '../../stream/video/frame.ts';
+import { isKeyFrame } from '../../stream/video/h264.ts';
 import { startBench, teahousePhone } from './bench.ts';
 import { bytesOf, decoded } from './clips.ts';
 import { scratch, write } from './files.ts';
@@ -71,7 +72,10 @@ export function startViewer({ url, token }, { givesReceipts = true } = {}) {
   const frames = [];
   socket.on(
     'message',
-    (message) => frames.push(unpackFrame(message)) % RECEIPT_FRAMES === 0 && givesReceipts && socket.send(''),
+    (message) =>
+      frames.push({ key: isKeyFrame(message), message }) % RECEIPT_FRAMES === 0 &&
+      givesReceipts &&
+      socket.send(''),
   );
   onTestFinished(() => socket.terminate());
   return { frames, socket };

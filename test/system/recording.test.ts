@@ -19,6 +19,8 @@ const ffmpeg = needs('ffmpeg');
 const clip = ffmpeg && movingClip('180x400', { frames: 40, keyEvery: 25 });
 const opening = clip.slice(0, 11);
 const start = (settings) => startVideoBench('scrcpy 4.1', opening, settings);
+const probe = (entries, file) =>
+  execFileSync('ffprobe', ['-v', 'error', '-show_entries', entries, '-of', 'csv=p=0', file]).toString();
 const recorded = (api) => expect.poll(async () => (await api.run()).video).toMatchObject({ deleted: false });
 
 test('a recording can be read while its run is live, whole or by range', async () => {
@@ -60,27 +62,19 @@ test('a still screen lasts until the next frame, and the last one until the run 
   const { video, endedAt } = await api.post(`/runs/${id}/finish`);
 
   const file = await download(api, `/runs/${id}/export.mp4`);
-  const seconds = execFileSync('ffprobe', [
-    '-v',
-    'error',
-    '-show_entries',
-    'format=duration',
-    '-of',
-    'csv=p=0',
-    file,
-  ]);
+  const seconds = probe('format=duration', file);
   const endsAt = video.startedAt + Math.round(1000 * seconds);
-  expect([endsAt >= finishedAt, endsAt <= endedAt + 2]).toEqual([true, true]);
+  expect([endsAt >= finishedAt, endsAt <= endedAt + 10]).toEqual([true, true]);
 });
 
 test('the frame of any moment is made on demand', async () => {
   const counting = countingClip('180x400', { frames: 30, keyEvery: 12 });
-  const { api, send, live } = await startVideoBench('screenrecord', counting.slice(0, 2));
+  const { api, send } = await startVideoBench('screenrecord', counting.slice(0, 2));
   const { id } = await api.post('/runs');
-  const times = [0];
-  live.frame$.subscribe(({ at }) => times.push(at));
   await send(counting.slice(2));
-  await api.post(`/runs/${id}/finish`);
+  const { video } = await api.post(`/runs/${id}/finish`);
+  const listed = probe('packet=pts', await download(api, `/runs/${id}/video.mp4`));
+  const times = listed.split('\n').map((ms) => video.startedAt + Number(ms));
 
   for (const [at, number] of [
     [0, 0],

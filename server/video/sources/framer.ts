@@ -1,6 +1,6 @@
 /** Makes frames of what a phone's encoder writes: units after start codes (Annex B), with parameter sets only at first. */
 import type { Frame } from '../../../stream/video/frame.ts';
-import { dataOf, formatOf, typeOf, UNIT } from '../../../stream/video/h264.ts';
+import { formatOf, typeOf, UNIT } from '../../../stream/video/h264.ts';
 import { MEGABYTE } from '../../files/read.ts';
 
 export const START_CODE = Buffer.of(0, 0, 1);
@@ -36,6 +36,16 @@ export function splitUnits(bytes: Buffer): Buffer[] {
     start = next;
   }
   return units;
+}
+
+function dataOf(units: Uint8Array[]): Buffer {
+  const data = Buffer.allocUnsafe(units.reduce((sum, { length }) => sum + 4 + length, 0));
+  let offset = 0;
+  for (const unit of units) {
+    data.set(unit, data.writeUInt32BE(unit.length, offset));
+    offset += 4 + unit.length;
+  }
+  return data;
 }
 
 /** For one run of an encoder. */

@@ -1,6 +1,6 @@
 /** Looks for one screen's marks on another. */
 import type { Fingerprint } from '../fingerprint.ts';
-import { at, type Box, type Grey, heightOf, overlaps } from '../grey.ts';
+import { type Box, type Grey, heightOf, overlaps } from '../grey.ts';
 
 /** `moved` is by scrolling. `restyled` is the same shape in other colours. `replaced` has another mark in its place. */
 export type Fate = 'same' | 'moved' | 'restyled' | 'replaced' | 'gone';
@@ -16,11 +16,17 @@ interface Likeness {
 const SHAPE = { inPlace: 0.86, scrolled: 0.8, recoloured: 0.6, inverted: -0.7 };
 const RESTYLED = 0.4;
 
+/** Loops and pages ask about the same pairs of screens. */
+const FOUND = new WeakMap<Fingerprint, WeakMap<Fingerprint, Fate[]>>();
+
 export const isKept = (fate: Fate | undefined): boolean => fate === 'same' || fate === 'moved';
 
 /** One for each mark of `from`, in their order. */
 export function fatesOf(from: Fingerprint, on: Fingerprint): Fate[] {
-  return from.marks.map((mark) => fateOf(mark, from.grey, on));
+  const known = FOUND.get(from) ?? new WeakMap<Fingerprint, Fate[]>();
+  const fates = known.get(on) ?? from.marks.map((mark) => fateOf(mark, from.grey, on));
+  FOUND.set(from, known.set(on, fates));
+  return fates;
 }
 
 function fateOf(mark: Box, source: Grey, on: Fingerprint): Fate {
@@ -50,10 +56,13 @@ function compare({ left, top, right, bottom }: Box, a: Grey, b: Grey, shift: num
   let squaresA = 0;
   let squaresB = 0;
   let products = 0;
+  const own = a.pixels;
+  const other = b.pixels;
+  const offset = shift * a.width;
   for (let y = top - 1; y <= bottom; y++) {
-    for (let x = left - 1; x <= right; x++) {
-      const levelA = at(a, x, y);
-      const levelB = at(b, x, y + shift);
+    for (let index = y * a.width + left - 1, end = y * a.width + right; index <= end; index++) {
+      const levelA = own[index] ?? 0;
+      const levelB = other[index + offset] ?? 0;
       sumA += levelA;
       sumB += levelB;
       squaresA += levelA * levelA;

@@ -13,13 +13,17 @@ import { ScreenMemory } from '../../../stream/screens/memory.ts';
 import { PAGE_NAMES, pageOf, phrase } from '../../support/mock-app.ts';
 import { pngOf, printOf, THEMES } from '../../support/mock-screens.ts';
 import { printRatios, race } from '../figures.ts';
+import { drawScreenshots } from '../screenshots.ts';
 
 const ROUNDS = 300;
 const STATES = 3000;
 const STEPS = { early: 100, late: 10_000, timed: 100 };
 
 export async function cost(screenshots) {
-  const pngs = await Promise.all(screenshots.map((file) => readFile(file)));
+  const pngs =
+    screenshots.length > 0
+      ? await Promise.all(screenshots.map((file) => readFile(file)))
+      : await drawScreenshots();
   const pngAt = (round) => pngs[round % pngs.length];
 
   const { atlas, queries } = await largeApp();

@@ -1,0 +1,71 @@
+/** Runs the monitor or a baseline in a process of its own, so that its CPU and memory can be told from the benchmark's. */
+import { once } from 'node:events';
+import { createServer as createHttpServer } from 'node:http';
+import { connect, createServer } from 'node:net';
+import { WebSocketServer } from 'ws';
+import { settingsSchema } from '../../../config/settings.ts';
+import { startStepwatch } from '../../../server/stepwatch.ts';
+
+const BARE_PAGE = `<canvas width="1080" height="2400" style="height: 90vh"></canvas><script>
+const context = document.querySelector('canvas').getContext('2d', { alpha: false });
+const decoder = new VideoDecoder({ output(frame) { context.drawImage(frame, 0, 0); frame.close(); }, error: console.error });
+decoder.configure({ codec: 'avc1.42c032', optimizeForLatency: true });
+let count = 0;
+Object.assign(new WebSocket('ws://' + location.host), { binaryType: 'arraybuffer', onmessage({ data }) {
+  decoder.decode(new EncodedVideoChunk({ type: count === 0 ? 'key' : 'delta', timestamp: ++count, data }));
+} });
+</script>`;
+
+async function listening(server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { host: '127.0.0.1', port: server.address().port };
+}
+
+const PROGRAMS = {
+  async monitor(settings) {
+    const { url, token, monitor } = await startStepwatch(settingsSchema.parse(settings));
+    return { url, token, proxy: monitor.proxy };
+  },
+
+  tcpRelay: (target) =>
+    listening(
+      createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
+        const server = connect({ ...target, allowHalfOpen: true, noDelay: true });
+        client
+          .on('error', () => {})
+          .pipe(server.on('error', () => {}))
+          .pipe(client);
+      }),
+    ),
+
+  /** Takes frames after their lengths on one port, and sends each to the page that it serves on another. */
+  async videoRelay() {
+    const web = createHttpServer((_, response) =>
+      response.setHeader('Content-Type', 'text/html').end(BARE_PAGE),
+    );
+    const viewers = new WebSocketServer({ server: web });
+    const input = createServer((phone) => {
+      let unread = Buffer.alloc(0);
+      phone.on('data', (chunk) => {
+        unread = Buffer.concat([unread, chunk]);
+        for (
+          let end = 0;
+          unread.length >= 4 && unread.length >= 4 + unread.readUInt32BE();
+          unread = unread.subarray(end)
+        ) {
+          end = 4 + unread.readUInt32BE();
+          for (const viewer of viewers.clients) viewer.send(unread.subarray(4, end));
+        }
+      });
+    });
+    return { web: await listening(web), input: await listening(input) };
+  },
+};
+
+process.send(await PROGRAMS[process.argv[2]](JSON.parse(process.argv[3])));
+process.on('disconnect', () => process.exit());
+process.on('message', (collects) => {
+  if (collects) globalThis.gc();
+  const { user, system } = process.cpuUsage();
+  process.send({ cpuMs: (user + system) / 1000, megabytes: process.memoryUsage.rss() / 2 ** 20 });
+});
