@@ -1,4 +1,5 @@
 /** All the work on pictures: decoding them, finding their states, and remembering each run's screens. */
+import pLimit from 'p-limit';
 import type { Graph } from '../../stream/graph/schema.ts';
 import type { Fingerprint } from '../../stream/screens/fingerprint.ts';
 import { Atlas, type KnownState } from '../../stream/screens/match/atlas.ts';
@@ -29,6 +30,8 @@ export interface Eyes {
 }
 
 const ATLASES_IN_MEMORY = 8;
+/** Decoding shares Node's four threads with all file access, which must not wait behind it. */
+const fewAtOnce = pLimit(2);
 
 export function createEyes(dataFolder: string | null): Eyes {
   /** The one used longest ago comes first. */
@@ -56,7 +59,9 @@ export function createEyes(dataFolder: string | null): Eyes {
     },
     async look(watch, file, hints) {
       const { memory, atlas } = watches.get(watch) ?? { memory: new ScreenMemory(), atlas: null };
-      const { size, fine, print } = await decodePicture(await readPictureFile(file), file);
+      const { size, fine, print } = await fewAtOnce(async () =>
+        decodePicture(await readPictureFile(file), file),
+      );
       const match = (await atlas)?.locate(print, hints) ?? null;
       const quality = match ? 'readable' : print.quality;
       return { size, quality, match, ...memory.identify({ fine, print }) };

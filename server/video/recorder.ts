@@ -1,5 +1,6 @@
 /** Writes one run's video to disk as it comes, a fragment every second. */
 import type { FileHandle } from 'node:fs/promises';
+import pLimit from 'p-limit';
 import { interval, type Subscription } from 'rxjs';
 import type { Event } from '../../stream/events.ts';
 import { durationOffset, fragmentOf, headOf } from '../../stream/video/fragments.ts';
@@ -26,6 +27,9 @@ const TICK_MS = 5;
 /** Frames wait in memory for a slow disk until there are this many bytes of them. Then recording stops. */
 const MAX_WAITING_BYTES = 96 * MEGABYTE;
 
+const SYNC_MS = 3000;
+const oneAtATime = pLimit(1);
+
 export class Recorder {
   readonly #host: RecorderHost;
   readonly #scope: Subscription;
@@ -38,6 +42,7 @@ export class Recorder {
   /** The last frame in the file, whose duration is known only when the next one comes. */
   #open: { at: number; endsAt: number; durationOffset: number } | null = null;
   #writing: Promise<void> | null = null;
+  #syncedAt = Date.now();
   #hasFailed = false;
 
   /** The frames since the last key frame are squeezed into a tick each, so that the video opens on a picture. */
@@ -99,6 +104,7 @@ export class Recorder {
         const end = starts[at + 1] ?? frames.length;
         await this.#append(file, frames.slice(start, end), frames[end]?.at ?? endsAt);
       }
+      if (frames.length > 0) this.#syncNowAndThen(file);
       if (isFirst)
         this.#host.record({ type: 'video', video: { startedAt: this.#startedAt, deleted: false } });
     } catch (error) {
@@ -126,6 +132,16 @@ export class Recorder {
     if (bytesWritten < parts.reduce((sum, { length }) => sum + length, 0)) throw new Error(DISK_FULL);
     this.#bytes += bytesWritten;
     this.#host.videos.growing.set(this.#host.run, this.#bytes);
+  }
+
+  /** Left alone, the system writes half a minute of all phones' video at once, and the database has to wait for that. */
+  #syncNowAndThen(file: FileHandle): void {
+    if (Date.now() - this.#syncedAt < SYNC_MS) return;
+    this.#syncedAt = Infinity;
+    void oneAtATime(async () => {
+      await file.datasync().catch(() => {});
+      this.#syncedAt = Date.now();
+    });
   }
 
   /** A still screen sends nothing, so its frame is stretched until the next. */

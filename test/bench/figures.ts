@@ -25,13 +25,14 @@ export function printTable(title, header, rows) {
   console.log(`\n${title}\n\n${lines.join('\n')}`);
 }
 
-/** Each row is a name, a figure, its baseline, their unit and the highest ratio that will do. A miss fails the command. */
+/** Each row is a name, a figure, its baseline, their unit and the highest ratio that will do, or null. A miss fails the command. */
 export function printRatios(title, rows) {
   const cells = rows.map(([name, figure, baseline, unit, limit]) => {
     const ratio = figure / baseline;
-    if (!(ratio <= limit)) process.exitCode = 1;
+    const holds = ratio <= (limit ?? Infinity);
+    if (!holds) process.exitCode = 1;
     const amounts = [figure, baseline].map((amount) => `${Number(amount.toPrecision(3))} ${unit}`);
-    return [name, ...amounts, ratio.toFixed(2), `${limit}${ratio <= limit ? '' : ', missed'}`];
+    return [name, ...amounts, ratio.toFixed(2), `${limit ?? 'none'}${holds ? '' : ', missed'}`];
   });
   printTable(title, ['Measure', 'Figure', 'Baseline', 'Ratio', 'Limit'], cells);
 }

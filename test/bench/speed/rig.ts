@@ -5,7 +5,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { concat, interval, mergeMap, of } from 'rxjs';
+import { interval, Observable, share } from 'rxjs';
 import { WebSocket } from 'ws';
 import { formatAddress } from '../../../config/settings.ts';
 import { listen } from '../../../server/listen.ts';
@@ -59,18 +59,20 @@ class Phone extends Android {
   }
 }
 
+/** One timer for all phones, so that the benchmark itself takes little of the machine. */
+const tick$ = interval(FRAME_MS).pipe(share());
+
 /** The screen never rests. A late timer is made up for, so that the rate holds under load. */
 function looping([config, ...frames]) {
-  return () => {
-    const start = now();
-    let sent = 0;
-    const due = () =>
-      Array.from(
-        { length: Math.floor((now() - start) / FRAME_MS) + 1 - sent },
-        () => frames[sent++ % frames.length],
-      );
-    return concat(of(config), interval(FRAME_MS / 4).pipe(mergeMap(due)));
-  };
+  return () =>
+    new Observable((subscriber) => {
+      const start = now();
+      let sent = 0;
+      subscriber.next(config);
+      return tick$.subscribe(() => {
+        while (sent * FRAME_MS < now() - start) subscriber.next(frames[sent++ % frames.length]);
+      });
+    });
 }
 
 /** Each phone has a run under way when this resolves. */
