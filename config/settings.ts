@@ -4,6 +4,8 @@ const port = z.int().min(0).max(65535);
 const seconds = z.number().positive().max(86_400);
 const text = z.string().trim().min(1);
 
+const detail = z.enum(['low', 'high', 'auto']);
+
 const address = z
   .string()
   .trim()
@@ -46,6 +48,36 @@ export const settingsSchema = z.strictObject({
       keepDays: z.number().positive().default(14),
       keepGigabytes: z.number().positive().default(20),
       minFreeMegabytes: z.number().min(0).default(200),
+    })
+    .prefault({}),
+  judge: z
+    .strictObject({
+      baseUrl: z
+        .url({ protocol: /^https?$/, error: 'expected an address such as http://127.0.0.1:11434/v1' })
+        .refine(
+          (url) => !/^[^/]*\/\/[^/]*@/.test(url),
+          'leave out the login; the key goes into STEPWATCH_JUDGE_API_KEY',
+        )
+        .optional(),
+      model: text.optional(),
+      routerModel: text.optional(),
+      writerModel: text.optional(),
+      steps: z.enum(['all', 'problems', 'sample', 'none']).default('all'),
+      sampleShare: z.number().min(0).max(1).default(0.2),
+      zerosForAlarm: z.int().min(1).default(3),
+      outcome: z.boolean().default(true),
+      bank: text.optional(),
+      pictures: z.int().min(2).max(20).default(10),
+      stepDetail: detail.default('auto'),
+      outcomeDetail: detail.default('low'),
+      temperature: z.number().min(0).max(2).default(0),
+      concurrency: z.int().min(1).max(256).default(4),
+      timeoutSeconds: seconds.default(120),
+      retries: z.int().min(0).max(10).default(2),
+      inputPrice: z.number().min(0).default(0),
+      outputPrice: z.number().min(0).default(0),
+      dailyTokens: z.int().min(0).optional(),
+      dailyCost: z.number().min(0).optional(),
     })
     .prefault({}),
   reset: z

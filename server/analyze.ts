@@ -22,7 +22,7 @@ export async function analyze(
   await guide.close();
 
   const report = emptyReport(run.name, null);
-  applyEvent(report, { type: 'run_started', instruction: run.instruction, agent: null, at });
+  applyEvent(report, { type: 'run_started', instruction: run.instruction, agent: run.agent, at });
   if (assignment) applyEvent(report, { type: 'task', task: assignment.ref, at });
   for (const finding of findings) applyEvent(report, finding);
   applyEvent(report, { type: 'run_ended', status: 'completed', cause: 'The recording ends', at });

@@ -1,5 +1,6 @@
 /** A run as it stood at an earlier moment. */
 import { emptyTally, type Metrics, metricsOf, type Tally } from './assess/metrics.ts';
+import { recount } from './recount.ts';
 import type { AlarmRecord, RunReport } from './report.ts';
 import { stepsIn } from './report-loops.ts';
 
@@ -13,10 +14,10 @@ export interface Standing {
 export function standingAt(report: RunReport, index: number, at: number): Standing {
   const isOver = report.endedAt !== null && index === report.steps.length - 1;
   const known = report.loops.filter(({ detectedAt }) => detectedAt <= index);
-  const counts = {
+  const counts = recount(report.steps.slice(0, index + 1), {
     ...(report.steps[index]?.counts ?? { ...emptyTally, required: report.counts.required }),
     loopSteps: stepsIn(known.map((loop) => ({ ...loop, to: Math.min(loop.to, index) }))),
-  };
+  });
   return {
     counts,
     metrics: metricsOf(counts, isOver ? (report.outcome?.success ?? null) : null),

@@ -7,6 +7,7 @@ import type { Loop } from './loops/watch.ts';
 import type { Hints } from './screens/match/hints.ts';
 import type { Match, Quality } from './screens/sight.ts';
 import type { EndStatus } from './signals.ts';
+import type { JudgingEvent } from './verdicts.ts';
 import type { VideoStatus } from './video/frame.ts';
 
 export interface StepRecord {
@@ -64,6 +65,7 @@ export type AlarmKind =
   | 'step_budget'
   | 'finish_outside_goal'
   | 'device_lost'
+  | 'judge_zeros'
   | 'recording_stopped';
 
 export interface Alarm {
@@ -88,16 +90,26 @@ export interface LoopReviewEvent {
 
 export interface Outcome {
   success: boolean;
-  source: 'harness' | 'goal';
+  source: 'person' | 'harness' | 'judge' | 'goal';
 }
 
 export interface OutcomeEvent extends Outcome {
+  source: 'harness' | 'goal';
   type: 'outcome';
   /** The run ends in a goal state, but an operator took it there. */
   assisted?: boolean;
 }
 
-export interface TaskRef {
+/** What runs are grouped and judged by. A run's own win over its task's. */
+export interface Tags {
+  condition?: string;
+  scenario?: string;
+  capabilities?: string[];
+  /** A picture of the screen that the task should end on. */
+  reference?: string;
+}
+
+export interface TaskRef extends Omit<Tags, 'condition'> {
   /** The stored copy of the graph, which later edits of its file leave alone. */
   graph: string;
   id: string;
@@ -153,7 +165,7 @@ export interface Gap {
 }
 
 export type Event =
-  | { type: 'run_started'; instruction: string | null; agent: string | null }
+  | { type: 'run_started'; instruction: string | null; agent: string | null; tags?: Tags }
   | { type: 'task'; task: TaskRef }
   | CommandEvent
   | { type: 'screen'; picture: string }
@@ -161,6 +173,7 @@ export type Event =
   | AlarmEvent
   | LoopReviewEvent
   | OutcomeEvent
+  | JudgingEvent
   | ({ type: 'operator' } & OperatorAction)
   | { type: 'video'; video: RunVideo }
   | { type: 'pinned'; pinned: boolean }

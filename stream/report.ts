@@ -1,5 +1,6 @@
 /** Folds a run's events into its report. The server, the console and `analyze` all use this. */
 
+import type { Label } from './assess/labels.ts';
 import { emptyTally, type Metrics, metricsOf, type Tally } from './assess/metrics.ts';
 import type {
   Alarm,
@@ -10,11 +11,14 @@ import type {
   RunVideo,
   StepEvent,
   StepRecord,
+  Tags,
   TaskRef,
 } from './events.ts';
 import type { Loop } from './loops/watch.ts';
+import { recount } from './recount.ts';
 import { enterLoop, retractLoops, reviewLoops, stepsIn } from './report-loops.ts';
 import type { EndStatus } from './signals.ts';
+import { applyJudging, correctionOf, type Judgement } from './verdicts.ts';
 
 export interface AlarmRecord extends Alarm {
   raisedAt: number;
@@ -23,8 +27,10 @@ export interface AlarmRecord extends Alarm {
 }
 
 export interface CountedStep extends StepRecord {
-  /** As they stood after it. */
+  /** As they stood after it, before any correction. */
   counts: Tally;
+  /** Set where `label` is a person's. */
+  automaticLabel?: Label;
 }
 
 export interface RunReport {
@@ -36,6 +42,7 @@ export interface RunReport {
   instruction: string | null;
   agent: string | null;
   task: TaskRef | null;
+  tags: Tags;
   startedAt: number;
   endedAt: number | null;
   /** The newest screenshot. */
@@ -52,15 +59,15 @@ export interface RunReport {
   dismissals: { from: number; to: number }[];
   alarms: AlarmRecord[];
   gaps: (Gap & { at: number })[];
+  judgement: Judgement;
+  /** What the harness and the graph say, which a judge or a person may overrule. */
+  outcomes: { harness?: boolean; goal?: boolean };
   outcome: Outcome | null;
   counts: Tally;
   metrics: Metrics;
   /** The last event that is in this report. */
   seq: number;
 }
-
-/** The best source of an outcome comes first. */
-const SOURCES: Outcome['source'][] = ['harness', 'goal'];
 
 export function emptyReport(id: string, serial: string | null): RunReport {
   return {
@@ -71,6 +78,7 @@ export function emptyReport(id: string, serial: string | null): RunReport {
     instruction: null,
     agent: null,
     task: null,
+    tags: {},
     startedAt: 0,
     endedAt: null,
     picture: null,
@@ -83,6 +91,8 @@ export function emptyReport(id: string, serial: string | null): RunReport {
     dismissals: [],
     alarms: [],
     gaps: [],
+    judgement: { waiting: [], steps: {}, outcome: null, corrections: [] },
+    outcomes: {},
     outcome: null,
     counts: emptyTally,
     metrics: metricsOf(emptyTally, null),
@@ -95,7 +105,12 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
   report.seq = event.seq ?? report.seq;
   switch (event.type) {
     case 'run_started':
-      Object.assign(report, { instruction: event.instruction, agent: event.agent, startedAt: event.at });
+      Object.assign(report, {
+        instruction: event.instruction,
+        agent: event.agent,
+        tags: event.tags ?? {},
+        startedAt: event.at,
+      });
       break;
     case 'task':
       if (!report.instruction || report.instruction === report.task?.instruction) {
@@ -134,9 +149,16 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
       report.gaps.push({ at: event.at, cause: event.cause, videoLostAt: event.videoLostAt });
       break;
     case 'outcome':
-      if (!report.outcome || SOURCES.indexOf(event.source) <= SOURCES.indexOf(report.outcome.source)) {
-        report.outcome = { success: event.success, source: event.source };
-      }
+      report.outcomes[event.source] = event.success;
+      break;
+    case 'judging':
+    case 'step_verdict':
+    case 'outcome_verdict':
+      applyJudging(report.judgement, event, event.at);
+      break;
+    case 'correction':
+      applyJudging(report.judgement, event, event.at);
+      if (event.correction.field === 'label') correctLabel(report, event.correction.step, true);
       break;
     case 'run_ended':
       Object.assign(report, { status: event.status, cause: event.cause, endedAt: event.at });
@@ -144,6 +166,7 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
     default:
       return;
   }
+  report.outcome = outcomeOf(report);
   report.metrics = metricsOf(
     report.counts,
     report.status === 'running' ? null : (report.outcome?.success ?? null),
@@ -156,4 +179,30 @@ function applyStep(report: RunReport, { step, loop, tally }: StepEvent): void {
   report.picture = step.after ?? report.picture ?? step.before;
   if (loop) enterLoop(report, loop);
   report.counts = { ...tally, loopSteps: tally.loopSteps - stepsIn(report.dismissedLoops) };
+  correctLabel(
+    report,
+    step.index,
+    report.judgement.corrections.some(({ field }) => field === 'label'),
+  );
+}
+
+function correctLabel(report: RunReport, index: number, recounts: boolean): void {
+  const step = report.steps[index];
+  if (!step || !recounts) return;
+  const automaticLabel = step.automaticLabel ?? step.label;
+  step.label = correctionOf(report.judgement, 'label', index)?.value ?? automaticLabel;
+  step.automaticLabel = step.label === automaticLabel ? undefined : automaticLabel;
+  report.counts = recount(report.steps, report.counts);
+}
+
+/** The best source that has a word. */
+function outcomeOf({ judgement, outcomes }: RunReport): Outcome | null {
+  const words = [
+    ['person', correctionOf(judgement, 'outcome')?.value],
+    ['harness', outcomes.harness],
+    ['judge', judgement.outcome?.success],
+    ['goal', outcomes.goal],
+  ] as const;
+  for (const [source, success] of words) if (typeof success === 'boolean') return { success, source };
+  return null;
 }

@@ -1,4 +1,6 @@
 import type { RunReport } from './report.ts';
+import { doubtsOf } from './review.ts';
+import { scoresOf } from './scores.ts';
 import { classOf, type StepClass } from './wording.ts';
 
 const RECENT_STEPS = 30;
@@ -7,12 +9,17 @@ const RECENT_STEPS = 30;
 export interface RunSummary
   extends Omit<
     RunReport,
-    'steps' | 'operatorActions' | 'loops' | 'dismissedLoops' | 'dismissals' | 'alarms' | 'gaps'
+    'steps' | 'judgement' | 'operatorActions' | 'loops' | 'dismissedLoops' | 'dismissals' | 'alarms' | 'gaps'
   > {
   stepCount: number;
   loopCount: number;
   alarmCount: number;
   recent: StepClass[];
+  /** The final step score. */
+  score: number | null;
+  /** Verdicts that are waited for, and those that wait for a person. */
+  waitingCount: number;
+  doubtCount: number;
 }
 
 export function summarise(report: RunReport): RunSummary {
@@ -20,6 +27,7 @@ export function summarise(report: RunReport): RunSummary {
     steps,
     loops,
     alarms,
+    judgement,
     dismissedLoops: _loops,
     dismissals: _marks,
     gaps: _gaps,
@@ -31,6 +39,9 @@ export function summarise(report: RunReport): RunSummary {
     stepCount: steps.length,
     loopCount: loops.length,
     alarmCount: alarms.length,
+    score: scoresOf(report).final,
+    waitingCount: judgement.waiting.length,
+    doubtCount: doubtsOf(report).length,
     recent: steps.slice(-RECENT_STEPS).filter(Boolean).map(classOf),
   };
 }

@@ -3,7 +3,7 @@ import { swipeDirection } from './action-likeness.ts';
 import type { Action } from './actions.ts';
 import type { Label, Reason } from './assess/labels.ts';
 import type { Metrics } from './assess/metrics.ts';
-import type { StepRecord } from './events.ts';
+import type { Outcome, StepRecord } from './events.ts';
 import type { Obstacle } from './screens/sight.ts';
 
 /** What a step is shown as: loop over deviation over on-path. */
@@ -41,6 +41,13 @@ export const OBSTACLE_WORDS: Record<Obstacle, string> = {
   dialog: 'only one has a dialog or sheet',
   tab: 'another tab is selected',
   activity: 'another activity has the focus',
+};
+
+export const SOURCE_WORDS: Record<Outcome['source'], string> = {
+  person: 'As a person decided',
+  harness: 'As the harness reported',
+  judge: 'As the judge found',
+  goal: 'By whether the run ends in a goal state',
 };
 
 export const METRIC_NAMES: Record<keyof Metrics, string> = {
@@ -97,3 +104,6 @@ const STATE_REMEDIES: Record<string, string> = {
 export function explainState(state: string): string {
   return STATE_REMEDIES[state] ?? 'See "adb devices"';
 }
+
+/** The demo's stand-in for a model. The console marks its verdicts. */
+export const SCRIPTED_JUDGE = 'scripted-demo-judge';

@@ -6,7 +6,8 @@ import { ROOT } from './support/files.ts';
 const MAY_IMPORT = {
   config: ['config'],
   stream: ['stream', 'config'],
-  server: ['server', 'stream', 'config'],
+  judges: ['judges', 'stream', 'config'],
+  server: ['server', 'judges', 'stream', 'config'],
   client: ['client', 'stream'],
 };
 
@@ -31,7 +32,7 @@ function isAllowed({ file, onlyTypes, isOurs, target }) {
   // The pipeline has no sockets, files or clocks.
   if (!isOurs)
     return (
-      from === 'server' ||
+      ['server', 'judges'].includes(from) ||
       (from === 'client' ? !target.startsWith('node:') : ['rxjs', 'zod'].includes(target))
     );
   return MAY_IMPORT[from].includes(to) || (from === 'client' && to === 'server' && Boolean(onlyTypes));

@@ -9,9 +9,11 @@ import type { Monitor } from '../monitor/monitor.ts';
 import { CONSOLE_FOLDER } from '../package.ts';
 import { Problem, type ProblemCode } from '../problem.ts';
 import { acceptLink, requireToken } from './access.ts';
+import { auditRoutes } from './audit-routes.ts';
 import { deviceRoutes } from './device-routes.ts';
 import { graphRoutes } from './graph-routes.ts';
 import { query } from './input.ts';
+import { judgeRoutes } from './judge-routes.ts';
 import { pictureRoutes } from './picture-routes.ts';
 import { recordingRoutes } from './recording-routes.ts';
 import { runRoutes } from './run-routes.ts';
@@ -52,6 +54,8 @@ function apiRoutes(monitor: Monitor) {
     .route('/devices', deviceRoutes(monitor))
     .route('/runs', runRoutes(monitor))
     .route('/runs', recordingRoutes(monitor))
+    .route('/', judgeRoutes(monitor))
+    .route('/audits', auditRoutes(monitor))
     .route('/graphs', graphRoutes(monitor))
     .route('/pictures', pictureRoutes(monitor.store.pictures));
 }

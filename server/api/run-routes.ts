@@ -25,6 +25,10 @@ const startBody = z
     agent: name.nullish(),
     graph: name.optional(),
     task: name.optional(),
+    condition: name.optional(),
+    scenario: name.optional(),
+    capabilities: z.array(name).max(50).optional(),
+    reference: name.optional(),
     onLoop: settingsSchema.shape.onLoop.unwrap().optional(),
   })
   .refine(({ graph, task }) => graph || !task, { path: ['task'], error: 'a task needs its "graph"' });
@@ -62,10 +66,12 @@ export function runRoutes(monitor: Monitor) {
   return new Hono()
     .get('/', query(listQuery), (c) => c.json(store.runs.list(c.req.valid('query'))))
     .post('/', json(startBody), async (c) => {
-      const { serial, graph, task, ...plan } = c.req.valid('json');
+      const { serial, graph, task, condition, scenario, capabilities, reference, ...plan } =
+        c.req.valid('json');
+      const tags = { condition, scenario, capabilities, reference: shotOf(reference)?.picture ?? undefined };
       const phone = bench.find(serial);
       const assignment = graph ? await graphs.assign(graph, task) : null;
-      const run = await phone.startRun({ ...plan, assignment });
+      const run = await phone.startRun({ ...plan, tags, assignment });
       return c.json(run.report, 201);
     })
     .get('/:id', (c) => c.json(monitor.report(c.req.param('id'))))

@@ -5,7 +5,7 @@ import { createEyes, type Eyes } from '../eyes/eyes.ts';
 import { findTask, loadGraph } from '../files/graph-file.ts';
 import { loadRunFolder, type RecordedRun } from '../files/run-folder.ts';
 import { loadSettings } from '../files/settings-file.ts';
-import { graphName, type StoredAssignment } from '../graphs/library.ts';
+import { graphName, refOf, type StoredAssignment } from '../graphs/library.ts';
 import { checkTaskFlags, type Flags, type TaskFlags, withOptions } from './options.ts';
 import { printJson, speaker, stepLine, summaryLines, warn } from './terminal.ts';
 
@@ -46,7 +46,7 @@ async function loadAssignment(
 ): Promise<StoredAssignment> {
   const { graph, files } = await loadGraph(file, eyes);
   const task = findTask(graph, taskId, file);
-  return { graph, files, task, ref: { graph: graphName(file), id: task.id, instruction: task.instruction } };
+  return { graph, files, task, ref: refOf(graphName(file), graph, task) };
 }
 
 function warnOfPictures({ id, steps }: RunReport): void {

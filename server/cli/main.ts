@@ -7,6 +7,7 @@ import { addControls } from './controls.ts';
 import { addEvaluate } from './evaluate.ts';
 import { addExport } from './export.ts';
 import { addGraph } from './graph.ts';
+import { addJudge } from './judge.ts';
 import { addPhone } from './phone.ts';
 import { addRun } from './run.ts';
 import { addScrcpy } from './scrcpy.ts';
@@ -29,6 +30,7 @@ for (const add of [
   addAnalyze,
   addGraph,
   addEvaluate,
+  addJudge,
   addExport,
   addPhone,
   addScrcpy,

@@ -22,6 +22,8 @@ interface RunFlags extends Flags, TaskFlags {
   serial?: string;
   instruction?: string;
   agent?: string;
+  condition?: string;
+  scenario?: string;
   json?: boolean;
 }
 
@@ -36,7 +38,9 @@ export function addRun(program: Command): void {
     .passThroughOptions()
     .option('--serial <serial>', 'the phone (default: ANDROID_SERIAL, or the only one)')
     .option('--instruction <text>', 'what the agent was asked to do')
-    .option('--agent <name>', "the agent's name in the console (default: from the command)");
+    .option('--agent <name>', "the agent's name in the console (default: from the command)")
+    .option('--condition <name>', 'the condition of the experiment, by which runs are grouped')
+    .option('--scenario <name>', 'the kind of task, by which runs are grouped');
   withOptions(command, 'graph', 'task', 'onLoop', 'port', 'proxyPort', 'adb', 'data', 'config', 'json');
   command.action(async (words: string[], flags: RunFlags) => {
     checkTaskFlags(flags);
@@ -66,6 +70,8 @@ async function runAgent(
     agent: flags.agent ?? nameOf(words),
     graph: flags.graph && (await sendGraph(api, flags.graph, flags.task, settings.data)),
     task: flags.task,
+    condition: flags.condition,
+    scenario: flags.scenario,
     // Unless this command asks for something, the running monitor's own setting holds.
     onLoop: flags.onLoop || settings.onLoop !== 'alarm' ? settings.onLoop : undefined,
   };

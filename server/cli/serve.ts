@@ -43,7 +43,7 @@ export function addDemo(program: Command): void {
     await stayUp(
       stepwatch,
       flags,
-      `Scripted agents drive three phones. ${FREE_PHONE} is free for one of yours.`,
+      `Scripted agents drive three phones, before a scripted judge. ${FREE_PHONE} is free for one of yours.`,
     );
   });
 }

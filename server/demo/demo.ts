@@ -1,6 +1,7 @@
 /** Stepwatch with virtual phones and scripted agents. It needs neither adb nor a phone. */
 import path from 'node:path';
-import { formatAddress, type Settings } from '../../config/settings.ts';
+import { defaultSettings, formatAddress, type Settings } from '../../config/settings.ts';
+import { SCRIPTED_JUDGE } from '../../stream/wording.ts';
 import { createClient } from '../api/client.ts';
 import { createEyes } from '../eyes/eyes.ts';
 import { loadGraph } from '../files/graph-file.ts';
@@ -12,6 +13,7 @@ import { Android } from '../virtual/android.ts';
 import { filmWith } from '../virtual/film.ts';
 import { playGraph } from '../virtual/player.ts';
 import { ScriptedAgent } from './agent.ts';
+import { createScriptedJudge } from './judge.ts';
 import { SCRIPTS } from './scripts.ts';
 import { writeTeahouse } from './teahouse.ts';
 
@@ -29,12 +31,23 @@ export async function startDemo(settings: Settings): Promise<Stepwatch> {
   const phones = new Map(serials.map((serial) => [serial, new Android(playGraph(graph), filmWith(ffmpeg))]));
   const adb = await listen(createAdbServer(phones), { host: '127.0.0.1', port: 0 }, '--adb');
 
-  const stepwatch = await startStepwatch({ ...settings, graphs, adb: formatAddress(adb.address) }).catch(
-    async (error: unknown) => {
-      await adb.close();
-      throw error;
-    },
-  );
+  // A real model would be sent each step of agents that never rest, so the demo never uses one.
+  const scripted = await listen(createScriptedJudge(), { host: '127.0.0.1', port: 0 }, '--port');
+  const judge = {
+    ...defaultSettings.judge,
+    baseUrl: `http://${formatAddress(scripted.address)}/v1`,
+    model: SCRIPTED_JUDGE,
+  };
+
+  const stepwatch = await startStepwatch({
+    ...settings,
+    graphs,
+    judge,
+    adb: formatAddress(adb.address),
+  }).catch(async (error: unknown) => {
+    await Promise.all([adb.close(), scripted.close()]);
+    throw error;
+  });
   const ending = new AbortController();
   const { proxy } = stepwatch.monitor;
   const working = SCRIPTS.map((script) =>
@@ -45,7 +58,7 @@ export async function startDemo(settings: Settings): Promise<Stepwatch> {
     async close() {
       ending.abort();
       await stepwatch.close();
-      await Promise.all([adb.close(), ...working]);
+      await Promise.all([adb.close(), scripted.close(), ...working]);
     },
   };
 }

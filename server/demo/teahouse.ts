@@ -18,6 +18,7 @@ const TO_RECEIPT = ['launcher-menu', 'menu-orders', 'orders-receipt'];
 const TASKS: Task[] = [
   {
     id: 'order-tea',
+    capabilities: ['explicit instruction'],
     instruction: 'Search for jasmine milk tea and order one cup',
     start: 'launcher',
     goals: ['paid'],
@@ -26,6 +27,7 @@ const TASKS: Task[] = [
   },
   {
     id: 'find-receipt',
+    capabilities: ['text meaning'],
     instruction: '查看昨天那笔订单的小票',
     start: 'launcher',
     goals: ['receipt'],
@@ -34,6 +36,7 @@ const TASKS: Task[] = [
   },
   {
     id: 'order-with-coupon',
+    capabilities: ['conditional branch'],
     instruction: '点一杯茉莉奶绿，有优惠券就用上',
     start: 'launcher',
     goals: ['paid'],

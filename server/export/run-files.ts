@@ -2,6 +2,7 @@
 import { createReadStream } from 'node:fs';
 import type { StepRecord } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
+import { referenceOf } from '../judging/triggers.ts';
 import { Problem } from '../problem.ts';
 import type { Store } from '../store/store.ts';
 import type { Recording } from '../store/video-store.ts';
@@ -22,19 +23,32 @@ export function recordingOf({ id, video, status }: RunReport): Recording {
 /** Each file is opened when its turn comes. */
 export function* runFiles(store: Store, live: RunReport): Generator<RunFile> {
   const report = structuredClone(live);
-  const { instruction, steps, task, video } = report;
+  const { instruction, agent, steps, task, video, outcome } = report;
+  const reference = referenceOf(report);
+  // A judge is measured against these, so its own word is no label.
+  const success = outcome?.source === 'person' || outcome?.source === 'harness' ? outcome.success : undefined;
   const graph = task && store.graphs.find(task.graph)?.graph;
   const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
   const screen = steps.find((step) => step?.size)?.size;
   yield {
     name: 'run.json',
-    input: json({ version: 1, instruction, screen, steps: steps.filter(Boolean).map(recordedStep) }),
+    input: json({
+      version: 1,
+      instruction,
+      agent,
+      task: task?.id,
+      success,
+      reference,
+      screen,
+      steps: steps.filter(Boolean).map(recordedStep),
+    }),
   };
   yield { name: 'report.json', input: json(report) };
   if (graph) yield { name: 'graph.json', input: json(graph) };
 
   const pictures = [
+    reference,
     ...steps.flatMap(({ before, after }) => [before, after]),
     ...(graph?.states.flatMap(({ screenshots }) => screenshots) ?? []),
   ];

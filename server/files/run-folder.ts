@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type Action, actionSchema, type Size, sizeSchema } from '../../stream/actions.ts';
 import type { Hints } from '../../stream/screens/match/hints.ts';
 import { messageOf } from '../problem.ts';
-import { type Fault, problemOf } from './faults.ts';
+import { type Fault, type Path, problemOf } from './faults.ts';
 import { readJsonFile } from './json-file.ts';
 import { beside } from './read.ts';
 import { readControls } from './ui-dump-file.ts';
@@ -14,6 +14,10 @@ const runSchema = z.object({
   version: z.literal(1, 'this Stepwatch reads version 1; write "version": 1'),
   instruction: z.string().nullish(),
   screen: sizeSchema.nullish(),
+  agent: z.string().nullish(),
+  task: z.string().nullish(),
+  success: z.boolean().nullish(),
+  reference: picture,
   steps: z.array(
     z.object({
       action: actionSchema,
@@ -45,6 +49,13 @@ export interface RecordedRun {
   name: string;
   instruction: string | null;
   screen: Size | null;
+  agent: string | null;
+  /** Attempts at one task share it. */
+  task: string | null;
+  /** How it really ended, where that is known. */
+  success: boolean | null;
+  /** The path of a picture of the right end. */
+  reference: string | null;
   steps: RecordedStep[];
 }
 
@@ -54,17 +65,15 @@ export async function loadRunFolder(folder: string): Promise<RecordedRun> {
   const { value: run, placeOf } = await readJsonFile(file, runSchema);
 
   const faults: Fault[] = [];
-  const resolve = (at: number, side: 'before' | 'after' | 'uiDump'): string | null => {
-    const written = run.steps[at]?.[side];
+  const inside = (written: string | null | undefined, place: Path): string | null => {
     const resolved = written ? beside(file, written) : null;
-    if (written && !resolved) {
-      faults.push({
-        path: ['steps', at, side],
-        message: `"${written}" leaves the run's folder; copy it there`,
-      });
-    }
+    if (written && !resolved)
+      faults.push({ path: place, message: `"${written}" leaves the run's folder; copy it there` });
     return resolved;
   };
+  const resolve = (at: number, side: 'before' | 'after' | 'uiDump'): string | null =>
+    inside(run.steps[at]?.[side], ['steps', at, side]);
+  const reference = inside(run.reference, ['reference']);
   const listed: RecordedStep[] = [];
   for (const [at, { activity, uiDump: _written, controls: inline, ...step }] of run.steps.entries()) {
     const dump = resolve(at, 'uiDump');
@@ -85,5 +94,6 @@ export async function loadRunFolder(folder: string): Promise<RecordedRun> {
     after: step.after ?? (listed[at + 1]?.afterOperator ? null : listed[at + 1]?.before) ?? null,
   }));
   const name = path.basename(path.dirname(path.resolve(file)));
-  return { name, instruction: run.instruction ?? null, screen: run.screen ?? null, steps };
+  const { instruction = null, screen = null, agent = null, task = null, success = null } = run;
+  return { name, instruction, screen, agent, task, success, reference, steps };
 }

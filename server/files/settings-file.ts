@@ -15,7 +15,7 @@ type Values = Record<string, unknown>;
 type Lookup = (path: string[]) => { name: string; text: string | undefined };
 
 const DEFAULT_FILES = ['stepwatch.yaml', 'stepwatch.yml'];
-const PATH_SETTINGS = ['data', 'graphs', 'scrcpyServer'];
+const PATH_SETTINGS = ['data', 'graphs', 'scrcpyServer', 'bank'];
 
 export async function loadSettings(
   flags: Record<string, unknown>,

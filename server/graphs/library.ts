@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { TaskRef } from '../../stream/events.ts';
-import type { Graph } from '../../stream/graph/schema.ts';
+import type { Graph, Task } from '../../stream/graph/schema.ts';
 import { readPictureFile } from '../capture/decode.ts';
 import type { Eyes } from '../eyes/eyes.ts';
 import type { Assignment } from '../eyes/guide.ts';
@@ -83,7 +83,7 @@ export class GraphLibrary {
     const { states } = await renamePictures(graph, async (picture) => this.#store.pictures.fileOf(picture));
     const files = { key: id, states };
     await this.#eyes.study(files);
-    return { graph, task, files, ref: { graph: id, id: task.id, instruction: task.instruction } };
+    return { graph, task, files, ref: refOf(id, graph, task) };
   }
 
   /** `NAME.json` and `NAME/graph.json`. */
@@ -98,6 +98,12 @@ export class GraphLibrary {
       .map((name) => path.join(folder, name, /\.json$/i.test(name) ? '' : 'graph.json'))
       .filter(existsSync);
   }
+}
+
+export function refOf(graphId: string, { states }: Graph, task: Task): TaskRef {
+  const { id, instruction, scenario, capabilities, referenceState } = task;
+  const reference = states.find((state) => state.id === referenceState)?.screenshots[0];
+  return { graph: graphId, id, instruction, scenario, capabilities, reference };
 }
 
 export function graphName(file: string): string {

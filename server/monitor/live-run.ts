@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { Settings } from '../../config/settings.ts';
 import type { Action } from '../../stream/actions.ts';
 import type { Gesture } from '../../stream/decode/gestures.ts';
-import type { Event } from '../../stream/events.ts';
+import type { Event, Tags } from '../../stream/events.ts';
 import { emptyReport, type RunReport } from '../../stream/report.ts';
 import type { EndStatus, Shot, Signal } from '../../stream/signals.ts';
 import type { Gate } from '../adb/gate.ts';
@@ -22,6 +22,7 @@ export interface RunPlan {
   begunBy: 'harness' | 'action';
   instruction?: string | null;
   agent?: string | null;
+  tags?: Tags;
   assignment?: StoredAssignment | null;
   onLoop?: Settings['onLoop'];
 }
@@ -81,7 +82,12 @@ export class LiveRun {
       host.onFinding(this, event);
       return true;
     });
-    this.record({ type: 'run_started', instruction: plan.instruction ?? null, agent: plan.agent ?? null });
+    this.record({
+      type: 'run_started',
+      instruction: plan.instruction ?? null,
+      agent: plan.agent ?? null,
+      tags: plan.tags,
+    });
     this.#camera = new RunCamera(context, host, this.report);
     if (plan.assignment) void this.analysis.assign(plan.assignment);
     this.#measureDisplay();

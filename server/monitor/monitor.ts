@@ -8,6 +8,8 @@ import type { RunReport } from '../../stream/report.ts';
 import { createProxy } from '../adb/proxy.ts';
 import { EyesThread } from '../eyes/thread.ts';
 import { GraphLibrary } from '../graphs/library.ts';
+import { openPanel, type Panel } from '../judging/panel.ts';
+import { JudgeQueue, type JudgeStatus } from '../judging/queue.ts';
 import { isLoopback, type Listening, listen, reachableAt } from '../listen.ts';
 import { Problem } from '../problem.ts';
 import { openStore, type Store } from '../store/store.ts';
@@ -27,29 +29,34 @@ export interface Status {
   onLoop: Settings['onLoop'];
   /** How far the slowest run's analysis is behind its agent. */
   lagMs: number;
+  /** Null if none is configured. */
+  judge: JudgeStatus | null;
 }
 
 export class Monitor {
   readonly store: Store;
   readonly bench: Bench;
   readonly graphs: GraphLibrary;
+  readonly judges: JudgeQueue | null;
   readonly #context: Context;
   readonly #proxy: Listening;
   readonly #retention: Subscription;
   /** Finished runs are labelled again one at a time, so that two requests cannot interleave their steps. */
   #relabelling: Promise<unknown> = Promise.resolve();
 
-  private constructor(context: Context, bench: Bench, proxy: Listening) {
+  private constructor(context: Context, bench: Bench, proxy: Listening, panel: Panel | null) {
     this.store = context.store;
     this.bench = bench;
     this.graphs = new GraphLibrary(context.store, context.eyes, context.settings.graphs);
     this.#context = context;
     this.#proxy = proxy;
+    this.judges = panel && new JudgeQueue(context, panel, (id) => this.report(id));
     this.#retention = keepRecordingsInBounds(context, (id) => this.report(id));
   }
 
   static async start(settings: Settings, log: Logger): Promise<Monitor> {
     const adb = adbAddress(settings);
+    const panel = await openPanel(settings);
     const context = {
       settings,
       log,
@@ -65,6 +72,7 @@ export class Monitor {
         context,
         bench,
         await listen(createProxy(adb, bench, log), address, '--proxy-port'),
+        panel,
       );
       if (!isLoopback(address.host))
         log.warn('adb has no login: whoever can reach the proxy controls the phones');
@@ -87,7 +95,14 @@ export class Monitor {
   get status(): Status {
     const { adb, onLoop } = this.#context.settings;
     const lagMs = Math.max(0, ...this.bench.phones.map(({ runs }) => runs.current?.lagMs ?? 0));
-    return { proxy: formatAddress(this.proxy), adb, adbFault: this.bench.adbFault, onLoop, lagMs };
+    return {
+      proxy: formatAddress(this.proxy),
+      adb,
+      adbFault: this.bench.adbFault,
+      onLoop,
+      lagMs,
+      judge: this.judges?.status ?? null,
+    };
   }
 
   report(id: string): RunReport {
@@ -149,6 +164,7 @@ export class Monitor {
     this.#retention.unsubscribe();
     await this.#proxy.close();
     await Promise.all([this.bench.close(), this.#relabelling]);
+    this.judges?.close();
     await this.#context.eyes.close();
     this.store.close();
   }

@@ -6,6 +6,7 @@ import { type RunSummary, summarise } from '../../stream/summary.ts';
 import { messageOf } from '../problem.ts';
 import type { EventLog } from './event-log.ts';
 
+const RECENT_REPORTS = 32;
 const ONLY = { loops: 'loopCount', alarms: 'alarmCount', pinned: 'pinned' };
 
 export interface RunQuery {
@@ -28,6 +29,7 @@ export class RunStore {
   readonly #db: Database;
   readonly #events: EventLog;
   readonly #log: Logger;
+  readonly #recent = new Map<string, RunReport>();
   readonly #upsert: Statement;
   /** Runs that have lost events since they last stored one, with the cause. */
   readonly #losses = new Map<string, string>();
@@ -51,12 +53,33 @@ export class RunStore {
     if (!this.#store(report, event, at)) applyEvent(report, { ...event, at });
   }
 
+  /** The last few are kept, and take in only the events since. */
   report(id: string): RunReport | null {
-    const events = this.#events.read({ run: id });
-    if (!events[0]) return null;
-    const report = emptyReport(id, events[0].serial);
+    const known = this.#recent.get(id);
+    const events = this.#events.read({ run: id, after: known?.seq });
+    const report = known ?? (events[0] && emptyReport(id, events[0].serial));
+    if (!report) return null;
     for (const event of events) applyEvent(report, event);
+    this.#recent.delete(id);
+    this.#recent.set(id, report);
+    for (const old of [...this.#recent.keys()].slice(0, -RECENT_REPORTS)) this.#recent.delete(old);
     return report;
+  }
+
+  /** The ids of the runs that have any, newest first. */
+  having(count: 'waitingCount' | 'doubtCount'): string[] {
+    return this.#db
+      .prepare<[], string>(`SELECT id FROM runs WHERE summary ->> '${count}' > 0 ORDER BY position DESC`)
+      .pluck()
+      .all();
+  }
+
+  summariesWith(field: 'score' | 'task'): RunSummary[] {
+    const rows = this.#db
+      .prepare<[], string>(`SELECT summary FROM runs WHERE summary ->> '${field}' NOT NULL`)
+      .pluck()
+      .all();
+    return rows.map((summary) => ({ tags: {}, ...JSON.parse(summary) }));
   }
 
   summary(id: string): RunSummary | null {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Logger } from 'pino';
+import { AuditStore } from '../audit/audit-store.ts';
 import { type OpenDatabase, openDatabase, peekAtDatabase } from './database.ts';
 import { EventLog } from './event-log.ts';
 import { GraphStore } from './graph-store.ts';
@@ -16,13 +17,17 @@ export interface Store {
   graphs: GraphStore;
   pictures: PictureStore;
   videos: VideoStore;
+  audits: AuditStore;
+  /** The runs that an earlier process left open. */
+  interrupted: string[];
   close(): void;
 }
 
 export function openStore(folder: string, log: Logger): Store {
   const store = storeOn(openDatabase(folder), folder, log);
+  store.interrupted = store.runs.interruptOpenRuns();
   // Readers skip a half-written fragment, so nothing waits for this.
-  for (const run of store.runs.interruptOpenRuns()) store.videos.mend(run).catch(() => {});
+  for (const run of store.interrupted) store.videos.mend(run).catch(() => {});
   return store;
 }
 
@@ -40,6 +45,8 @@ function storeOn({ db, close }: OpenDatabase, folder: string, log: Logger): Stor
     graphs: new GraphStore(db),
     pictures: new PictureStore(path.join(folder, 'pictures')),
     videos: new VideoStore(path.join(folder, 'videos')),
+    audits: new AuditStore(path.join(folder, 'audits')),
+    interrupted: [],
     close,
   };
 }

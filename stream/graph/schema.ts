@@ -53,6 +53,10 @@ const taskSchema = z.looseObject({
   start: id,
   goals: z.array(id).min(1, 'a task needs at least one goal'),
   edges: z.array(id),
+  scenario: optional(z.string()),
+  capabilities: optional(texts),
+  /** The state whose first picture a judge is shown as the right end. */
+  referenceState: optional(id),
   required: z.array(z.union([id, z.array(id).min(1)])).default([]),
 });
 
@@ -98,6 +102,8 @@ function* faultsOf(graph: Graph): Generator<Fault> {
 
 function* faultsOfTask(task: Task, states: Set<string>, edges: Map<string, Edge>): Generator<Fault> {
   if (!states.has(task.start)) yield [['start'], unknown('state', task.start)];
+  if (task.referenceState && !states.has(task.referenceState))
+    yield [['referenceState'], unknown('state', task.referenceState)];
   for (const [at, goal] of task.goals.entries()) {
     if (!states.has(goal)) yield [['goals', at], unknown('state', goal)];
   }

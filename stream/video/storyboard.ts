@@ -1,6 +1,8 @@
 import type { RunReport } from '../report.ts';
 
-export type Moment = 'before' | 'onset' | 'after' | 'response' | 'settled';
+export const MOMENTS = ['before', 'onset', 'after', 'response', 'settled'] as const;
+
+export type Moment = (typeof MOMENTS)[number];
 
 /** The five moments that tell what a step did. They are spaced as a phone takes in a touch and answers it, and end before the next. */
 export function storyboardOf({ steps, operatorActions }: RunReport, index: number): Record<Moment, number> {

@@ -1,0 +1,63 @@
+import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
+import type { Verdict } from '../stream/verdicts.ts';
+
+export type Failure = NonNullable<Verdict['error']>;
+
+/** No verdict could be had. It is never turned into a score. */
+export class JudgeError extends Error {
+  readonly kind: Failure['kind'];
+  readonly raw: string | null;
+  /** The HTTP status, if there was one. */
+  status?: number;
+
+  constructor(kind: Failure['kind'], message: string, raw: string | null = null) {
+    super(message);
+    this.kind = kind;
+    this.raw = raw;
+  }
+}
+
+const MAX_DETAIL_CHARS = 300;
+
+/** Says what the endpoint did, and what to do about it. */
+export function explain(
+  error: unknown,
+  baseUrl: string,
+  model: string,
+  hide: (text: string) => string,
+): JudgeError {
+  const { origin, pathname } = new URL(baseUrl);
+  const place = origin + pathname;
+  const failure = (message: string): JudgeError => new JudgeError('endpoint', hide(message));
+  if (error instanceof APIConnectionTimeoutError)
+    return failure(`${place} did not answer in time. Raise judge.timeoutSeconds.`);
+  if (error instanceof APIConnectionError)
+    return failure(`Nothing answers at ${place}. Check judge.baseUrl.`);
+
+  const detail = hide(error instanceof Error ? error.message : String(error))
+    .replace(/\s+/g, ' ')
+    .slice(0, MAX_DETAIL_CHARS);
+  if (!(error instanceof APIError))
+    return failure(`The answer of ${place} broke off or is no chat completion (${detail}).`);
+  const causes: Record<number, string> = {
+    401: 'The key was refused. Set STEPWATCH_JUDGE_API_KEY',
+    403: `The key may not use "${model}"`,
+    404: `${place} has no model "${model}", or is the wrong address. Run "stepwatch judge check"`,
+    429: 'The endpoint is over its rate limit or quota. Lower judge.concurrency',
+  };
+  const isBlind = /image|vision|multi-?modal|unknown variant|content.*must be a string/i.test(detail);
+  const cause =
+    causes[error.status] ??
+    (isBlind ? `"${model}" may take no pictures. Choose a vision model` : 'The endpoint failed');
+  return Object.assign(failure(`${cause} (${detail}).`), { status: error.status });
+}
+
+/** What goes into a verdict for something that was thrown. */
+export function failureOf(error: unknown): Pick<Verdict, 'error' | 'raw'> {
+  if (error instanceof JudgeError)
+    return { error: { kind: error.kind, message: error.message }, raw: error.raw };
+  return {
+    error: { kind: 'input', message: error instanceof Error ? error.message : String(error) },
+    raw: null,
+  };
+}

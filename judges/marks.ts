@@ -1,0 +1,43 @@
+/** Makes a screenshot ready for a model: a JPEG of moderate size, with the step's touches drawn on it. */
+import sharp from 'sharp';
+import { type Action, type Size, turnedLike } from '../stream/actions.ts';
+import type { StepRecord } from '../stream/events.ts';
+
+type Touch = Extract<Action, { x: number }>;
+
+const LONG_SIDE_PX = 1280;
+
+export function touchesOf({ actions }: Pick<StepRecord, 'actions'>): Touch[] {
+  return actions.filter((action) => 'x' in action);
+}
+
+export async function jpegOf(picture: Buffer, step?: Pick<StepRecord, 'actions' | 'size'>): Promise<Buffer> {
+  const image = sharp(picture, { limitInputPixels: 40_000_000 });
+  const own = await image.metadata();
+  const scale = Math.min(1, LONG_SIDE_PX / Math.max(own.width, own.height));
+  const size = { width: Math.ceil(own.width * scale), height: Math.ceil(own.height * scale) };
+  image.flatten().resize({ ...size, fit: 'fill' });
+
+  const touches = step ? touchesOf(step) : [];
+  if (touches.length > 0)
+    image.composite([{ input: Buffer.from(svgOf(touches, turnedLike(own, step?.size ?? own), size)) }]);
+  return image.jpeg({ quality: 85, chromaSubsampling: '4:4:4' }).toBuffer();
+}
+
+/** Red on a white rim, which shows on any ground. It is drawn in the phone's own pixels. */
+function svgOf(touches: Touch[], screen: Size, { width, height }: Size): string {
+  const unit = Math.min(screen.width, screen.height) / 100;
+  const shapes = touches.map((touch) => {
+    const dot = `<circle cx="${touch.x}" cy="${touch.y}" r="${unit / 2}"/>`;
+    if (touch.type !== 'swipe') return `${dot}<circle cx="${touch.x}" cy="${touch.y}" r="${5 * unit}"/>`;
+    const { x, y, x2, y2 } = touch;
+    const angle = Math.atan2(y2 - y, x2 - x);
+    const barb = (turn: number): string =>
+      `${x2 - 6 * unit * Math.cos(angle + turn)} ${y2 - 6 * unit * Math.sin(angle + turn)}`;
+    return `${dot}<path d="M${x} ${y}L${x2} ${y2}M${barb(0.5)}L${x2} ${y2}L${barb(-0.5)}"/>`;
+  });
+  const layer = (colour: string, units: number): string =>
+    `<g stroke="${colour}" stroke-width="${units * unit}">${shapes.join('')}</g>`;
+  const frame = `width="${width}" height="${height}" viewBox="0 0 ${screen.width} ${screen.height}" preserveAspectRatio="none"`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${frame} fill="none" stroke-linecap="round">${layer('#fff', 2.2)}${layer('#f00', 1.3)}</svg>`;
+}

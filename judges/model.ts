@@ -1,0 +1,185 @@
+/** Asks models at any endpoint that speaks OpenAI's chat API. */
+import { createHash } from 'node:crypto';
+import OpenAI from 'openai';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { z } from 'zod';
+import type { Settings } from '../config/settings.ts';
+import type { Usage } from '../stream/verdicts.ts';
+import { explain, JudgeError } from './failure.ts';
+import { readReply } from './reply.ts';
+
+export type JudgeSettings = Settings['judge'] & { baseUrl: string; model: string };
+
+export type Role = 'judge' | 'router' | 'writer';
+
+/** Text, or a JPEG. */
+export type Part = string | Buffer;
+
+export interface Question<T> {
+  role: Role;
+  system: string;
+  /** Called when the question's turn has come, so that those who wait hold no pictures. */
+  parts(): Part[] | Promise<Part[]>;
+  answer: z.ZodType<T>;
+  detail?: 'low' | 'high' | 'auto';
+}
+
+/** What outlives the process: replies by their request's hash, and what has been spent today. */
+export interface Memory {
+  recall(hash: string): Promise<string | null>;
+  keep(hash: string, reply: string): Promise<void>;
+  spentToday(): Usage;
+  spend(usage: Usage): void;
+}
+
+const MAX_REPLY_CHARS = 100_000;
+
+export class Models {
+  readonly settings: JudgeSettings;
+  readonly #client: OpenAI;
+  readonly #key: string | undefined;
+  readonly #memory: Memory;
+  readonly #inTurn: LimitFunction;
+  readonly #closing = new AbortController();
+
+  constructor(settings: JudgeSettings, key: string | undefined, memory: Memory) {
+    this.settings = settings;
+    this.#key = key;
+    this.#memory = memory;
+    this.#inTurn = pLimit(settings.concurrency);
+    // Each option is given, so that none is taken from an OPENAI_* variable and sent to another provider.
+    this.#client = new OpenAI({
+      baseURL: settings.baseUrl,
+      apiKey: key ?? 'none',
+      organization: null,
+      project: null,
+      logLevel: 'off',
+      timeout: Math.ceil(1000 * settings.timeoutSeconds),
+      maxRetries: settings.retries,
+    });
+  }
+
+  get spentToday(): Usage {
+    return this.#memory.spentToday();
+  }
+
+  nameOf(role: Role): string {
+    const { model, routerModel = model, writerModel = model } = this.settings;
+    return { judge: model, router: routerModel, writer: writerModel }[role];
+  }
+
+  /** Rejects with a `JudgeError`. What a call uses is added to `bill`, whether or not its reply can be read. */
+  ask<T>(question: Question<T>, bill: Usage[] = []): Promise<{ answer: T; raw: string }> {
+    return this.#inTurn(async () => {
+      this.#closing.signal.throwIfAborted();
+      const request = this.#requestOf(question, await question.parts());
+      const hash = createHash('sha256')
+        .update(JSON.stringify([this.settings.baseUrl, request]))
+        .digest('hex');
+      const known = await this.#memory.recall(hash);
+      const raw = known ?? (await this.#send(request, bill));
+      const answer = readReply(raw, question.answer);
+      if (known === null) await this.#memory.keep(hash, raw);
+      return { answer, raw };
+    });
+  }
+
+  /** The models that the endpoint offers, or null if it does not say. */
+  async offered(): Promise<string[] | null> {
+    const page = await this.#client.models.list({ maxRetries: 0 }).catch(() => null);
+    return page?.data.length ? page.data.map(({ id }) => this.#hide(String(id))) : null;
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  #requestOf(
+    { role, system, detail }: Question<unknown>,
+    parts: Part[],
+  ): OpenAI.ChatCompletionCreateParamsNonStreaming {
+    const contentOf = (part: Part): OpenAI.ChatCompletionContentPart =>
+      typeof part === 'string'
+        ? { type: 'text', text: part }
+        : {
+            type: 'image_url',
+            image_url: { url: `data:image/jpeg;base64,${part.toString('base64')}`, detail },
+          };
+    // Some text-only models take nothing but a plain string.
+    const content = parts.every((part) => typeof part === 'string')
+      ? parts.join('\n\n')
+      : parts.map(contentOf);
+    return {
+      model: this.nameOf(role),
+      temperature: this.settings.temperature,
+      messages: [
+        { role: 'system', content: system },
+        { role: 'user', content },
+      ],
+    };
+  }
+
+  async #send(request: OpenAI.ChatCompletionCreateParamsNonStreaming, bill: Usage[]): Promise<string> {
+    const { baseUrl, inputPrice, outputPrice } = this.settings;
+    this.#checkBudget();
+    const completion = await this.#complete(request);
+    const { prompt_tokens: inputTokens = 0, completion_tokens: outputTokens = 0 } = completion?.usage ?? {};
+    const usage = {
+      inputTokens,
+      outputTokens,
+      cost: (inputTokens * inputPrice + outputTokens * outputPrice) / 1e6,
+    };
+    bill.push(usage);
+    this.#memory.spend(usage);
+
+    const choice = completion?.choices?.[0];
+    if (!choice?.message)
+      throw explain(
+        new Error('check judge.baseUrl, which usually ends in /v1'),
+        baseUrl,
+        request.model,
+        String,
+      );
+    const { content, refusal } = choice.message;
+    const text = this.#hide(String(refusal || content || '')).slice(0, MAX_REPLY_CHARS);
+    if (refusal || choice.finish_reason === 'content_filter')
+      throw new JudgeError('refused', 'The model refused to answer.', text);
+    if (choice.finish_reason === 'length')
+      throw new JudgeError('cut_off', "The reply was cut off at the model's limit of tokens.", text);
+    return text;
+  }
+
+  /** The client's own timeout ends with the headers, so a body that stalls needs one too. */
+  async #complete(
+    request: OpenAI.ChatCompletionCreateParamsNonStreaming,
+  ): Promise<OpenAI.ChatCompletion | null> {
+    const stalling = new AbortController();
+    const call = this.#client.chat.completions.create(request, {
+      signal: AbortSignal.any([this.#closing.signal, stalling.signal]),
+    });
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      await call.asResponse();
+      timer = setTimeout(() => stalling.abort(), 1000 * this.settings.timeoutSeconds);
+      return await call;
+    } catch (error) {
+      throw explain(error, this.settings.baseUrl, request.model, (text) => this.#hide(text));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  #checkBudget(): void {
+    const { dailyTokens = Infinity, dailyCost = Infinity } = this.settings;
+    const { inputTokens, outputTokens, cost } = this.spentToday;
+    const spent =
+      inputTokens + outputTokens >= dailyTokens ? 'dailyTokens' : cost >= dailyCost ? 'dailyCost' : null;
+    if (spent)
+      throw new JudgeError('budget', `Today's budget is spent. Raise judge.${spent}, or try again tomorrow.`);
+  }
+
+  /** Some endpoints repeat the key in their complaints. */
+  #hide(text: string): string {
+    return this.#key && this.#key.length >= 8 ? text.replaceAll(this.#key, '[key]') : text;
+  }
+}

@@ -1,0 +1,132 @@
+/** Was the task done? The method is AdaptRubric's; the wording is ours. */
+import { z } from 'zod';
+import type { Bank, Category } from '../../config/rubric-bank.ts';
+import { type Clause, type OutcomeVerdict, totalUsage } from '../../stream/verdicts.ts';
+import { failureOf, JudgeError } from '../failure.ts';
+import { jpegOf } from '../marks.ts';
+import type { Models, Part } from '../model.ts';
+import { prose, yesOrNo } from '../reply.ts';
+import { actionsOf, QUOTING, quoted, type Subject } from '../subject.ts';
+import { choosePictures } from './pictures.ts';
+import { clausesOf, extraChecks, route, type Trail } from './rubric.ts';
+
+const PROMPT_VERSION = 1;
+
+/** Which levels of the rubric the judge gets. */
+export const LEVELS = ['both', 'category', 'instruction', 'none'] as const;
+
+export interface Method {
+  bank: Bank;
+  levels: (typeof LEVELS)[number];
+  pictures: number;
+}
+
+const SYSTEM = `You decide whether an agent that operates an Android phone has carried out an instruction.
+
+You get its actions and some of the screens, in order. Go by what the screens show. If they do not show that the task \
+is done, it is not. Where there is a rubric, work through it, and name the lines that you relied on.
+
+${QUOTING}
+
+Answer with one JSON object and nothing else: {"success": true or false, "confidence": 0 to 1, "hits": ["ids of rubric \
+lines"], "reason": "a few sentences, in the language of the instruction"}`;
+
+const answer = z.object({
+  success: yesOrNo,
+  confidence: z.number().min(0).max(1).nullable().catch(null),
+  hits: z.array(z.string().trim()).catch([]),
+  reason: prose,
+});
+
+/** Of a longer run, the judge reads the beginning and the end. */
+const MAX_ACTIONS = 200;
+
+/** It never rejects: what goes wrong becomes the verdict's `error`. */
+export async function judgeOutcome(
+  models: Models,
+  subject: Subject,
+  { bank, levels, pictures: budget }: Method,
+): Promise<OutcomeVerdict> {
+  const trail: Trail = { bill: [], notes: [] };
+  const pictures = choosePictures(subject.steps, budget);
+  const blocks: string[] = [];
+  const rubric: Clause[] = [];
+  let category: Category | null = null;
+  const addBlock = (title: string, clauses: Clause[], ...more: string[]): void => {
+    rubric.push(...clauses);
+    blocks.push(
+      [
+        `Rubric, block ${blocks.length + 1}: ${title}`,
+        ...clauses.map(({ id, text }) => `${id}. ${text}`),
+        ...more,
+      ].join('\n'),
+    );
+  };
+
+  async function decide(): Promise<
+    Pick<OutcomeVerdict, 'success' | 'confidence' | 'hits' | 'reason' | 'raw' | 'error'>
+  > {
+    if (pictures.length === 0) throw new JudgeError('input', 'The run has no picture.');
+    if (levels === 'both' || levels === 'category')
+      category = await route(models, bank, subject.instruction, trail);
+    const own = category && bank.categories[category];
+    if (own)
+      addBlock(
+        `for ${category} tasks. C is a check, P a pitfall and R a special rule.`,
+        clausesOf(own),
+        `In your reason: ${own.output}`,
+      );
+    const extra =
+      levels === 'both' || levels === 'instruction'
+        ? await extraChecks(models, subject.instruction, own, trail)
+        : [];
+    if (extra.length > 0) addBlock('for this instruction.', extra);
+
+    const parts = (): Promise<Part[]> => partsOf(subject, blocks, pictures);
+    const reply = await models.ask(
+      { role: 'judge', system: SYSTEM, parts, answer, detail: models.settings.outcomeDetail },
+      trail.bill,
+    );
+    return { ...reply.answer, raw: reply.raw, error: null };
+  }
+
+  const result = await decide().catch((error: unknown) => ({
+    success: null,
+    confidence: null,
+    hits: [],
+    reason: null,
+    ...failureOf(error),
+  }));
+  const provenance = {
+    model: models.nameOf('judge'),
+    prompt: PROMPT_VERSION,
+    bank: bank.version,
+    usage: totalUsage(trail.bill),
+  };
+  return { ...result, category, rubric, pictures, notes: trail.notes, ...provenance };
+}
+
+export function accountOf({ instruction, steps }: Subject): string {
+  const lines = steps.map(
+    (step) =>
+      `${step.afterOperator ? '(A person worked the phone here. That is not to the credit of the agent.)\n' : ''}${step.index}. ${actionsOf(step)}`,
+  );
+  if (lines.length > MAX_ACTIONS) lines.splice(MAX_ACTIONS / 2, lines.length - MAX_ACTIONS, '…');
+  return `Instruction: ${quoted(instruction)}\n\nActions:\n${lines.join('\n')}`;
+}
+
+async function partsOf(
+  subject: Subject,
+  blocks: string[],
+  pictures: OutcomeVerdict['pictures'],
+): Promise<Part[]> {
+  const parts: Part[] = [accountOf(subject), ...blocks];
+  for (const [at, { picture, afterStep }] of pictures.entries()) {
+    const moment = afterStep < 0 ? 'at the start' : `after step ${afterStep}`;
+    parts.push(
+      `Picture ${at + 1} of ${pictures.length}, ${moment}:`,
+      await jpegOf(await subject.read(picture)),
+    );
+  }
+  return parts;
+}

@@ -1,0 +1,96 @@
+/** How good the outcome judge is on runs whose outcome is known, and what it is worth for choosing among attempts. */
+import { type OutcomeVerdict, totalUsage } from '../../stream/verdicts.ts';
+
+export interface Attempt {
+  verdict: Pick<OutcomeVerdict, 'success' | 'confidence' | 'error' | 'usage'>;
+}
+
+export interface Trial extends Attempt {
+  /** Attempts at one task share it. */
+  task: string;
+  success: boolean;
+}
+
+/** Success is the positive class. Runs without a verdict are counted apart, and are in no ratio. */
+export interface Quality {
+  judged: number;
+  unreadable: number;
+  otherErrors: number;
+  accuracy: number | null;
+  precision: number | null;
+  recall: number | null;
+  f1: number | null;
+  /** Failures that were judged successes, among failures. */
+  falseSuccessRate: number | null;
+  tokens: number;
+  /** Over the tasks with several attempts: how often the pick is a true success. Null if there are none. */
+  choice: {
+    tasks: number;
+    first: number;
+    bestOfN: number;
+    earlyStop: number;
+    earlyStopAttempts: number;
+    oracle: number;
+  } | null;
+}
+
+const ratio = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
+
+export function qualityOf(trials: Trial[]): Quality {
+  const count = (truth: boolean, said: boolean): number =>
+    trials.filter(({ success, verdict }) => success === truth && verdict.success === said).length;
+  const [hits, misses, falseHits, rejections] = [
+    count(true, true),
+    count(true, false),
+    count(false, true),
+    count(false, false),
+  ];
+  const judged = hits + misses + falseHits + rejections;
+  const unreadable = trials.filter(({ verdict }) =>
+    ['unreadable', 'cut_off', 'refused'].includes(verdict.error?.kind ?? ''),
+  ).length;
+  const { inputTokens, outputTokens } = totalUsage(trials.map(({ verdict }) => verdict.usage));
+  return {
+    judged,
+    unreadable,
+    otherErrors: trials.length - judged - unreadable,
+    accuracy: ratio(hits + rejections, judged),
+    precision: ratio(hits, hits + falseHits),
+    recall: ratio(hits, hits + misses),
+    f1: ratio(2 * hits, 2 * hits + falseHits + misses),
+    falseSuccessRate: ratio(falseHits, falseHits + rejections),
+    tokens: inputTokens + outputTokens,
+    choice: choiceAmong(trials),
+  };
+}
+
+/** The surest success; or else one without a verdict, or the least sure failure. The earlier wins a tie. */
+export function bestOfN<T extends Attempt>(attempts: T[]): T | undefined {
+  const rank = ({ verdict: { success, confidence } }: T): number =>
+    success === null ? 0 : (success ? 1 : -1) * (1 + (confidence ?? 0.5));
+  return attempts.toSorted((a, b) => rank(b) - rank(a))[0];
+}
+
+/** The first that is judged a success, or else the last. */
+export function earlyStop<T extends Attempt>(attempts: T[]): T | undefined {
+  return attempts.find(({ verdict }) => verdict.success) ?? attempts.at(-1);
+}
+
+function choiceAmong(trials: Trial[]): Quality['choice'] {
+  const tasks = [...new Set(trials.map(({ task }) => task))]
+    .map((name) => trials.filter(({ task }) => task === name))
+    .filter(({ length }) => length > 1);
+  if (tasks.length === 0) return null;
+  const mean = (measure: (attempts: Trial[]) => number | boolean | undefined): number =>
+    tasks.reduce((sum, attempts) => sum + Number(measure(attempts)), 0) / tasks.length;
+  return {
+    tasks: tasks.length,
+    first: mean((attempts) => attempts[0]?.success),
+    bestOfN: mean((attempts) => bestOfN(attempts)?.success),
+    earlyStop: mean((attempts) => earlyStop(attempts)?.success),
+    earlyStopAttempts: mean(
+      (attempts) => attempts.findIndex(({ verdict }) => verdict.success) + 1 || attempts.length,
+    ),
+    oracle: mean((attempts) => attempts.some(({ success }) => success)),
+  };
+}

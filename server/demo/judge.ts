@@ -1,0 +1,52 @@
+/** Stands in for a model in the demo. It looks at no picture: it knows the scripts, and says so in each answer. */
+import { createServer, type Server } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SCRIPTS } from './scripts.ts';
+
+const THINK_MS = 500;
+const ASTRAY = /^(menu-account|account-club|coupons-expired|expired-coupons)$/;
+const astrayThoughts = SCRIPTS.flatMap(({ moves }) =>
+  moves.flatMap(([thought, edge]) => (ASTRAY.test(edge) ? thought : [])),
+);
+
+export function createScriptedJudge(): Server {
+  return createServer(async (request, response) => {
+    const asked = (await text(request).catch(() => '')).replace(/base64,[^"]*/g, '');
+    await sleep(THINK_MS);
+    const message = { role: 'assistant', content: JSON.stringify(answerTo(asked)) };
+    response
+      .setHeader('Content-Type', 'application/json')
+      .end(JSON.stringify({ choices: [{ message, finish_reason: 'stop' }] }));
+  });
+}
+
+function answerTo(asked: string): object {
+  const isReceipt = asked.includes('小票');
+  const isStuck = asked.includes('优惠券就用上');
+  if (asked.includes('You sort an instruction'))
+    return { category: isReceipt ? 'info_query' : 'create_modify' };
+  if (asked.includes('You write extra checks')) return { checks: isReceipt ? ['小票属于昨天的订单。'] : [] };
+  if (asked.includes('You judge one step')) {
+    const isWrong =
+      astrayThoughts.some((thought) => asked.includes(thought)) ||
+      (isStuck && /Step \d+: complete/.test(asked));
+    return {
+      score: isWrong ? 0 : 1,
+      reason: `Scripted: this step ${isWrong ? 'does not bring the task nearer its end' : 'moves the task on'}.`,
+    };
+  }
+  return isStuck
+    ? {
+        success: false,
+        confidence: 0.9,
+        hits: ['C3', 'P1'],
+        reason: 'Scripted: the order was never submitted.',
+      }
+    : {
+        success: true,
+        confidence: 0.9,
+        hits: isReceipt ? ['C1', 'R1', 'F1'] : ['C1', 'C3'],
+        reason: 'Scripted: the last screen shows the task done.',
+      };
+}
