@@ -1,6 +1,7 @@
 /** What an operator can do. A failure becomes a notice. */
 import type { InferRequestType } from 'hono/client';
 import type { AlarmRecord } from '../../stream/report.ts';
+import type { Correction, Target } from '../../stream/verdicts.ts';
 import { notices } from '../shell/notices.svelte.ts';
 import { answer, api, messageOf } from './api.ts';
 
@@ -10,7 +11,7 @@ const of = (serial: string): { param: { serial: string } } => ({
 });
 
 /** Resolves to whether it worked. */
-async function attempt(call: Promise<unknown>): Promise<boolean> {
+export async function attempt(call: Promise<unknown>): Promise<boolean> {
   try {
     await call;
     return true;
@@ -53,6 +54,14 @@ export function reviewLoop(id: string, step: number, dismissed: boolean): Promis
   return attempt(
     api.runs[':id'].loops[':step{\\d+}'].$put({ param: { id, step: String(step) }, json: { dismissed } }),
   );
+}
+
+export function askJudge(id: string, targets?: Target[]): Promise<boolean> {
+  return attempt(api.runs[':id'].judge.$post({ param: { id }, json: { targets } }));
+}
+
+export function correct(id: string, json: Correction): Promise<boolean> {
+  return attempt(api.runs[':id'].corrections.$post({ param: { id }, json }));
 }
 
 export function pin(id: string, pinned: boolean): Promise<boolean> {

@@ -29,6 +29,11 @@ function gistOf(event: LoggedEvent): string {
       return `${event.device.state}, gate ${event.device.gate}, ${event.device.video?.source ?? 'no video'}`;
     case 'operator':
       return describeAction(event.action);
+    case 'step_verdict':
+    case 'outcome_verdict':
+      return event.verdict.error?.message ?? event.verdict.reason ?? '';
+    case 'correction':
+      return `${event.correction.field}: ${event.correction.value}`;
     case 'task':
       return event.task.id;
     case 'gap':

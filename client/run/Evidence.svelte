@@ -1,8 +1,8 @@
 <script lang="ts">
-import type { StepRecord } from '../../stream/events.ts';
 import type { Graph } from '../../stream/graph/schema.ts';
-import type { RunReport } from '../../stream/report.ts';
-import { describeAction, REASON_WORDS } from '../../stream/wording.ts';
+import type { CountedStep, RunReport } from '../../stream/report.ts';
+import { CLASS_WORDS, describeAction, REASON_WORDS } from '../../stream/wording.ts';
+import ScoreBadge from '../judge/ScoreBadge.svelte';
 import Badge from '../parts/Badge.svelte';
 import ClassBadge from '../parts/ClassBadge.svelte';
 import LoopEvidence from './LoopEvidence.svelte';
@@ -11,7 +11,7 @@ import type { Playhead } from './playhead.svelte.ts';
 
 interface Props {
   run: RunReport;
-  step: StepRecord;
+  step: CountedStep;
   playhead: Playhead;
   graph: Graph | null;
 }
@@ -33,6 +33,8 @@ const isCompared = $derived(run.task !== null && step.action.type !== 'complete'
 
 /** A row without a value is left out. */
 const rows = $derived({
+  Corrected: step.automaticLabel && `by a person, from “${CLASS_WORDS[step.automaticLabel]}”`,
+  Judge: run.judgement.steps[index]?.reason,
   Thought: step.thought,
   Actions: step.actions.length > 1 && step.actions.map(describeAction).join(', '),
   Expected:
@@ -46,7 +48,7 @@ const rows = $derived({
     evidence.screen !== 'readable' &&
     (evidence.fault ?? SCREEN_WORDS[evidence.screen]),
   Activity: step.hints?.after?.activity,
-  Judged: evidence.judgedPicture !== step.after && 'by the screen that the following waits revealed',
+  Labelled: evidence.judgedPicture !== step.after && 'by the screen that the following waits revealed',
   Strayed:
     evidence.strayedAt !== null &&
     `at step ${evidence.strayedAt}${step.recovery ? ', and recovered here' : ''}`,
@@ -59,6 +61,7 @@ const rows = $derived({
 <div class="row">
   <h2>Step {index}</h2>
   <ClassBadge of={step.label} />
+  <ScoreBadge {run} {index} />
   {#if step.recovery}
     <Badge word="Recovery" tone="accent" />
   {/if}

@@ -1,6 +1,8 @@
 <script lang="ts">
 import type { LoggedEvent } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
+import RunJudgement from '../judge/RunJudgement.svelte';
+import StepJudgement from '../judge/StepJudgement.svelte';
 import type { Resource } from '../live/resource.svelte.ts';
 import { graphSource, MAX_RAW_EVENTS } from '../live/sources.ts';
 import RawEvents from '../parts/RawEvents.svelte';
@@ -19,7 +21,9 @@ interface Props {
 
 const { run, playhead, events, source }: Props = $props();
 
-const tab = $derived(route.param('tab') === 'events' ? 'events' : 'evidence');
+const tab = $derived(
+  (['judge', 'outcome', 'events'] as const).find((each) => each === route.param('tab')) ?? 'evidence',
+);
 const index = $derived(playhead.shown?.index ?? 0);
 const [from, to] = $derived(playhead.range ?? [index, index]);
 const graphId = $derived(run.task?.graph);
@@ -31,7 +35,7 @@ $effect(() => graph?.open());
 <section class="panel" aria-label="Details">
   <Tabs
     label="Details"
-    options={{ evidence: 'Evidence', events: 'Raw events' }}
+    options={{ evidence: 'Evidence', judge: 'Judge', outcome: 'Outcome', events: 'Raw events' }}
     value={tab}
     onselect={(tab) => route.set({ tab })}
   />
@@ -41,6 +45,14 @@ $effect(() => graph?.open());
     {:else}
       <p class="muted">Each step's label is explained here.</p>
     {/if}
+  {:else if tab === 'judge'}
+    {#if playhead.shown}
+      <StepJudgement {run} {index} />
+    {:else}
+      <p class="muted">Each step's verdict is shown here.</p>
+    {/if}
+  {:else if tab === 'outcome'}
+    <RunJudgement {run} onpick={(index) => playhead.seek(index)} />
   {:else if source.value}
     <RawEvents events={events.slice(from, to + 1).flat()} />
     {#if source.value.length >= MAX_RAW_EVENTS}

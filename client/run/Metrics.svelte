@@ -2,7 +2,7 @@
 import type { Standing } from '../../stream/as-of.ts';
 import type { Metrics } from '../../stream/assess/metrics.ts';
 import type { RunReport } from '../../stream/report.ts';
-import { formatMetric, METRIC_KEYS, METRIC_NAMES } from '../../stream/wording.ts';
+import { formatMetric, METRIC_KEYS, METRIC_NAMES, SOURCE_WORDS } from '../../stream/wording.ts';
 
 /** The figures as they stood at the playhead. Where the run has gone on to others, those follow in small. */
 const { run, standing }: { run: RunReport; standing: Standing } = $props();
@@ -10,7 +10,7 @@ const { outcome } = $derived(run);
 const { counts, metrics } = $derived(standing);
 
 const workings: Record<keyof Metrics, string> = $derived({
-  sr: outcome?.source === 'harness' ? 'As the harness reported' : 'Whether the run ends in a goal state',
+  sr: SOURCE_WORDS[outcome?.source ?? 'goal'],
   cr: `${counts.requiredDone} of ${counts.required} required edges`,
   dr: `${counts.deviations} of ${counts.scorable} scored steps`,
   lbr: `${counts.loopSteps} of ${counts.decisions} steps are in a loop`,

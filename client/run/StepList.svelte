@@ -5,6 +5,7 @@ import type { Loop } from '../../stream/loops/watch.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { classOf, describeAction } from '../../stream/wording.ts';
 import { counted, formatSeconds } from '../format.ts';
+import ScoreBadge from '../judge/ScoreBadge.svelte';
 import Badge from '../parts/Badge.svelte';
 import ClassBadge from '../parts/ClassBadge.svelte';
 import { route } from '../shell/route.svelte.ts';
@@ -77,6 +78,7 @@ function foldAt(index: number): Loop | undefined {
           <small class="muted"
             >{formatSeconds((run.steps[index + 1]?.startedAt ?? step.endedAt) - step.startedAt)}</small
           >
+          <ScoreBadge {run} {index} />
           <span class="class"><ClassBadge of={classOf(step)} /></span>
         </button>
       </li>

@@ -2,6 +2,7 @@
 import { BellRing } from '@lucide/svelte';
 import type { LoggedEvent } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
+import { stepScoreOf } from '../../stream/scores.ts';
 import { CLASS_WORDS, classOf, describeAction } from '../../stream/wording.ts';
 import { pictureUrl } from '../live/api.ts';
 import { route } from '../shell/route.svelte.ts';
@@ -29,13 +30,14 @@ function isOutsideRange(index: number): boolean {
 
 <div class="lanes">
   <div class="names muted" aria-hidden="true">
-    <span>Screen</span><span>Step</span><span>adb</span><span>Alarm</span>
+    <span>Screen</span><span>Step</span><span>Score</span><span>adb</span><span>Alarm</span>
   </div>
   <div class="steps" data-scrolls>
     {#each run.steps as step (step.index)}
       {const { index } = $derived(step)}
       {const picture = $derived(step.after ?? (step.action.type === 'complete' ? step.before : null))}
       {const commands = $derived(events[index]?.filter((event) => event.type === 'command') ?? [])}
+      {const score = $derived(stepScoreOf(run, index).final)}
       {const alarm = $derived(run.alarms.find((each) => each.step === index))}
       <button
         type="button"
@@ -58,6 +60,7 @@ function isOutsideRange(index: number): boolean {
           <span class="gap muted">none</span>
         {/if}
         <b>{index}</b>
+        <span class={score === 0 ? 'zero' : 'muted'}>{score}</span>
         <span class="ticks">
           {#each commands.slice(-MAX_TICKS) as { seq, access, fate } (seq)}
             <i class={[access, fate]}></i>
@@ -84,7 +87,7 @@ function isOutsideRange(index: number): boolean {
 button {
   display: grid;
   flex: none;
-  grid-template-rows: 4.6rem 1rem 0.75rem 0.85rem;
+  grid-template-rows: 4.6rem 1rem 0.75rem 0.75rem 0.85rem;
   align-items: center;
   gap: 2px;
   padding: 3px;
@@ -111,6 +114,11 @@ button:hover,
 
 [aria-current="true"] {
   box-shadow: inset 0 0 0 2px var(--accent);
+}
+
+.zero {
+  color: var(--loop);
+  font-weight: 700;
 }
 
 .outside {

@@ -5,7 +5,7 @@
 import { untrack } from 'svelte';
 import { type Standing, standingAt } from '../../stream/as-of.ts';
 import type { StepRecord } from '../../stream/events.ts';
-import type { RunReport } from '../../stream/report.ts';
+import type { CountedStep, RunReport } from '../../stream/report.ts';
 import { serverNow } from '../live/clock.svelte.ts';
 import { route } from '../shell/route.svelte.ts';
 import { skipIdle } from './idle.ts';
@@ -77,7 +77,7 @@ export class Playhead {
     return this.following ? this.endsAt : (steps[this.index]?.startedAt ?? startedAt);
   }
 
-  get shown(): StepRecord | undefined {
+  get shown(): CountedStep | undefined {
     return this.#run.steps[this.hovered ?? this.index];
   }
 

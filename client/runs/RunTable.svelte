@@ -26,7 +26,15 @@ $effect(() => {
       <tr>
         <th>Task</th>
         <th>Result</th>
-        {#each ['Recent steps', 'Steps', 'Loops', 'Deviation', 'Time', 'Started'] as heading (heading)}
+        {#each [
+          'Recent steps',
+          'Steps',
+          'Loops',
+          'Deviation',
+          'Score',
+          'Time',
+          'Started',
+        ] as heading (heading)}
           <th class="detail">{heading}</th>
         {/each}
       </tr>
@@ -47,6 +55,7 @@ $effect(() => {
           <td class="detail">{run.stepCount}</td>
           <td class="detail">{run.loopCount || '–'}</td>
           <td class="detail">{formatMetric('dr', run.metrics.dr)}</td>
+          <td class="detail">{run.score ?? '–'}</td>
           <td class="detail">{formatSpan((run.endedAt ?? serverNow()) - run.startedAt)}</td>
           <td class="detail muted">{formatDate(run.startedAt)}</td>
         </tr>

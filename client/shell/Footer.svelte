@@ -13,9 +13,17 @@ const isLost = $derived(feed.connection === 'lost');
   {#if isLost}
     <span>What you see is {formatSpan(silentMs())} old</span>
   {:else if feed.status}
-    {const { lagMs, proxy, adb, adbFault, onLoop } = $derived(feed.status)}
+    {const { lagMs, proxy, adb, adbFault, onLoop, judge } = $derived(feed.status)}
     <span>Lag {formatSeconds(lagMs)}</span>
     <span>On a loop: {onLoop}</span>
+    {#if judge}
+      {const { inputTokens, outputTokens, cost } = $derived(judge.spentToday)}
+      <span title="Today: {inputTokens + outputTokens} tokens, at a cost of {cost.toFixed(2)}"
+        >Judge: {judge.model}, {judge.backlog} waiting</span
+      >
+    {:else}
+      <a href="/review">No judge</a>
+    {/if}
     <span class="grow"></span>
     {#if adbFault}
       <span class="fault" title={adbFault}>No adb server</span>

@@ -1,8 +1,10 @@
 <script lang="ts">
+import AuditPage from '../audit/AuditPage.svelte';
 import GraphList from '../graph/GraphList.svelte';
 import { messageOf } from '../live/api.ts';
 import Placeholder from '../parts/Placeholder.svelte';
 import PhonePage from '../phone/PhonePage.svelte';
+import ReviewPage from '../review/ReviewPage.svelte';
 import RunPage from '../run/RunPage.svelte';
 import RunList from '../runs/RunList.svelte';
 import Wall from '../wall/Wall.svelte';
@@ -33,6 +35,10 @@ const id = $derived(new URLSearchParams(`id=${encodedId ?? ''}`).get('id'));
     {/await}
   {:else if section === 'graphs'}
     <GraphList />
+  {:else if section === 'review'}
+    <ReviewPage />
+  {:else if section === 'audits' && id}
+    <AuditPage {id} />
   {:else if section === 'phones' && id}
     <PhonePage serial={id} />
   {:else}

@@ -22,6 +22,13 @@ const GROUPS = {
     ['l', 'Follow live'],
     ['a', 'Acknowledge'],
   ],
+  Review: [
+    ['1  0', 'Right or wrong'],
+    ['g', "Change the graph's label too"],
+    ['Enter', 'Save, and go to the next'],
+    ['↑ ↓', 'Go back or skip'],
+    ['u', 'Undo'],
+  ],
   Graph: [['f', 'Fit to the window']],
 };
 </script>

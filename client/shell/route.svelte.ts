@@ -60,7 +60,11 @@ function withParams(base: URL, params: Params): URL {
   return url;
 }
 
-export function hrefOf(section: 'runs' | 'graphs' | 'phones', id: string, params: Params = {}): string {
+export function hrefOf(
+  section: 'runs' | 'graphs' | 'phones' | 'audits',
+  id: string,
+  params: Params = {},
+): string {
   const { pathname, search } = withParams(
     new URL(`/${section}/${encodeURIComponent(id)}`, location.origin),
     params,

@@ -78,7 +78,7 @@ function looping([config, ...frames]) {
 /** Each phone has a run under way when this resolves. */
 export async function startRig(
   { clip, screenshots },
-  { count = 1, source = 'scrcpy', camera = looping(clip) } = {},
+  { count = 1, source = 'scrcpy', camera = looping(clip), judge } = {},
 ) {
   const data = await mkdtemp(path.join(tmpdir(), 'stepwatch-bench-'));
   const scrcpyServer = path.join(data, 'jar');
@@ -91,6 +91,7 @@ export async function startRig(
     proxyPort: 0,
     adb: formatAddress(adb.address),
     data,
+    judge,
     video: { source, scrcpyServer },
   });
 
@@ -112,7 +113,7 @@ export async function startRig(
       serial,
       phone,
       agent: new Agent(monitor.proxy, serial),
-      run: (await call('/runs', { serial })).id,
+      run: (await call('/runs', { serial, instruction: 'Look around' })).id,
     });
 
   const sockets = [];

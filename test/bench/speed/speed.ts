@@ -6,9 +6,18 @@ import { alarmDelay } from './alarm-delay.ts';
 import { cpu } from './cpu.ts';
 import { crowd } from './crowd.ts';
 import { frameDelay } from './frame-delay.ts';
+import { judgeLag } from './judge-lag.ts';
 import { memory } from './memory.ts';
 
-export const MEASURES = { step: agentStep, frame: frameDelay, cpu, alarm: alarmDelay, crowd, memory };
+export const MEASURES = {
+  step: agentStep,
+  frame: frameDelay,
+  cpu,
+  alarm: alarmDelay,
+  crowd,
+  memory,
+  judge: judgeLag,
+};
 
 export async function speed(names) {
   // Ten seconds from one key frame, with one slice a frame, as a phone sends them.
