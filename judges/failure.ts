@@ -28,7 +28,7 @@ export function explain(
 ): JudgeError {
   const { origin, pathname } = new URL(baseUrl);
   const place = origin + pathname;
-  const failure = (message: string): JudgeError => new JudgeError('endpoint', hide(message));
+  const failure = (message: string): JudgeError => new JudgeError('endpoint', message);
   if (error instanceof APIConnectionTimeoutError)
     return failure(`${place} did not answer in time. Raise judge.timeoutSeconds.`);
   if (error instanceof APIConnectionError)

@@ -4,7 +4,7 @@ import OpenAI from 'openai';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { z } from 'zod';
 import type { Settings } from '../config/settings.ts';
-import type { Usage } from '../stream/verdicts.ts';
+import { NO_USAGE, type Usage } from '../stream/verdicts.ts';
 import { explain, JudgeError } from './failure.ts';
 import { readReply } from './reply.ts';
 
@@ -24,10 +24,15 @@ export interface Question<T> {
   detail?: 'low' | 'high' | 'auto';
 }
 
+export interface Reply {
+  raw: string;
+  tokens: number;
+}
+
 /** What outlives the process: replies by their request's hash, and what has been spent today. */
 export interface Memory {
-  recall(hash: string): Promise<string | null>;
-  keep(hash: string, reply: string): Promise<void>;
+  recall(hash: string): Promise<Reply | null>;
+  keep(hash: string, reply: Reply): Promise<void>;
   spentToday(): Usage;
   spend(usage: Usage): void;
 }
@@ -47,12 +52,16 @@ export class Models {
     this.#key = key;
     this.#memory = memory;
     this.#inTurn = pLimit(settings.concurrency);
-    // Each option is given, so that none is taken from an OPENAI_* variable and sent to another provider.
+    // The client would add headers from OPENAI_* variables, which are meant for another provider.
+    const headers = {
+      Accept: 'application/json',
+      'Content-Type': 'application/json',
+      ...(key && { Authorization: `Bearer ${key}` }),
+    };
     this.#client = new OpenAI({
       baseURL: settings.baseUrl,
-      apiKey: key ?? 'none',
-      organization: null,
-      project: null,
+      apiKey: 'set with the headers',
+      fetch: (url, init) => fetch(url, { ...init, headers }),
       logLevel: 'off',
       timeout: Math.ceil(1000 * settings.timeoutSeconds),
       maxRetries: settings.retries,
@@ -77,10 +86,11 @@ export class Models {
         .update(JSON.stringify([this.settings.baseUrl, request]))
         .digest('hex');
       const known = await this.#memory.recall(hash);
-      const raw = known ?? (await this.#send(request, bill));
-      const answer = readReply(raw, question.answer);
-      if (known === null) await this.#memory.keep(hash, raw);
-      return { answer, raw };
+      const reply = known ?? (await this.#send(request, bill));
+      const answer = readReply(reply.raw, question.answer);
+      if (known) bill.push({ ...NO_USAGE, cachedTokens: known.tokens });
+      else await this.#memory.keep(hash, reply);
+      return { answer, raw: reply.raw };
     });
   }
 
@@ -119,7 +129,7 @@ export class Models {
     };
   }
 
-  async #send(request: OpenAI.ChatCompletionCreateParamsNonStreaming, bill: Usage[]): Promise<string> {
+  async #send(request: OpenAI.ChatCompletionCreateParamsNonStreaming, bill: Usage[]): Promise<Reply> {
     const { baseUrl, inputPrice, outputPrice } = this.settings;
     this.#checkBudget();
     const completion = await this.#complete(request);
@@ -141,12 +151,14 @@ export class Models {
         String,
       );
     const { content, refusal } = choice.message;
-    const text = this.#hide(String(refusal || content || '')).slice(0, MAX_REPLY_CHARS);
+    const said = String(refusal || content || '').slice(0, MAX_REPLY_CHARS);
+    // A stand-in key such as "none" or "1" may well be a word of the answer.
+    const text = (this.#key?.length ?? 0) >= 12 ? this.#hide(said) : said;
     if (refusal || choice.finish_reason === 'content_filter')
       throw new JudgeError('refused', 'The model refused to answer.', text);
     if (choice.finish_reason === 'length')
       throw new JudgeError('cut_off', "The reply was cut off at the model's limit of tokens.", text);
-    return text;
+    return { raw: text, tokens: inputTokens + outputTokens };
   }
 
   /** The client's own timeout ends with the headers, so a body that stalls needs one too. */
@@ -180,6 +192,6 @@ export class Models {
 
   /** Some endpoints repeat the key in their complaints. */
   #hide(text: string): string {
-    return this.#key && this.#key.length >= 8 ? text.replaceAll(this.#key, '[key]') : text;
+    return this.#key ? text.replaceAll(this.#key, '[key]') : text;
   }
 }

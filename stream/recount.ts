@@ -4,7 +4,7 @@ import type { CountedStep } from './report.ts';
 
 /**
  * A step that is no longer on the path completes no edge and recovers nothing. A step that has become a deviation opens an
- * episode, which the next step on the path ends.
+ * episode. The next step on the path ends that, and any episode whose recovery has been struck out.
  */
 export function recount(steps: CountedStep[], counts: Tally): Tally {
   if (!steps.some((step) => step?.automaticLabel))
@@ -35,6 +35,7 @@ export function recount(steps: CountedStep[], counts: Tally): Tally {
 
     const wasRescued = afterOperator && (evidence.strayedAt ?? index) === index;
     if (wasRescued) episode = null;
+    if (episode && isChanged && recovery) episode.isByPerson = true;
     const recovers = isChanged
       ? label === 'on_path'
       : recovery || (episode?.isByPerson && label === 'on_path');

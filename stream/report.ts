@@ -195,6 +195,10 @@ function correctLabel(report: RunReport, index: number, recounts: boolean): void
   report.counts = recount(report.steps, report.counts);
 }
 
+export function uncorrectedOutcome(report: RunReport): boolean | null {
+  return outcomeOf({ ...report, judgement: { ...report.judgement, corrections: [] } })?.success ?? null;
+}
+
 /** The best source that has a word. */
 function outcomeOf({ judgement, outcomes }: RunReport): Outcome | null {
   const words = [

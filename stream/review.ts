@@ -1,6 +1,7 @@
 /** Which verdicts a person should look at, and why. */
 import type { RunReport } from './report.ts';
 import { correctionOf, type StepVerdict, type Target } from './verdicts.ts';
+import { classOf } from './wording.ts';
 
 /** The most urgent comes first. */
 export const REVIEW_KINDS = ['failure', 'disagreement', 'unsure', 'sample'] as const;
@@ -31,9 +32,10 @@ export function doubtsOf(report: RunReport): Doubt[] {
 function doubtAboutStep({ id, steps }: RunReport, { index, score }: StepVerdict): ReviewKind | null {
   const step = steps[index];
   if (score === null) return 'failure';
-  if (step?.label === (score === 1 ? 'deviation' : 'on_path')) return 'disagreement';
+  const shown = step && classOf(step);
+  if (score === 1 ? step?.label === 'deviation' : shown === 'on_path') return 'disagreement';
   // Without a label, nothing but the judge speaks against the step.
-  if ((step?.evidence.match?.confidence ?? 1) < SURE || (score === 0 && step?.label === 'unscored'))
+  if ((step?.evidence.match?.confidence ?? 1) < SURE || (score === 0 && shown === 'unscored'))
     return 'unsure';
   return drawOf(`review ${id} ${index}`) < SAMPLE_SHARE ? 'sample' : null;
 }

@@ -1,5 +1,5 @@
 import type { RunReport } from './report.ts';
-import { doubtsOf } from './review.ts';
+import { type Doubt, doubtsOf } from './review.ts';
 import { scoresOf } from './scores.ts';
 import { classOf, type StepClass } from './wording.ts';
 
@@ -19,7 +19,7 @@ export interface RunSummary
   score: number | null;
   /** Verdicts that are waited for, and those that wait for a person. */
   waitingCount: number;
-  doubtCount: number;
+  doubts: Doubt[];
 }
 
 export function summarise(report: RunReport): RunSummary {
@@ -41,7 +41,7 @@ export function summarise(report: RunReport): RunSummary {
     alarmCount: alarms.length,
     score: scoresOf(report).final,
     waitingCount: judgement.waiting.length,
-    doubtCount: doubtsOf(report).length,
+    doubts: doubtsOf(report),
     recent: steps.slice(-RECENT_STEPS).filter(Boolean).map(classOf),
   };
 }

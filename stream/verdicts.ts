@@ -9,6 +9,8 @@ export interface Usage {
   outputTokens: number;
   /** In the currency of the prices in the settings. */
   cost: number;
+  /** What the replies that came from the cache had taken. They are in none of the above. */
+  cachedTokens?: number;
 }
 
 export interface Verdict {
@@ -23,7 +25,6 @@ export interface Verdict {
     kind: 'unreadable' | 'refused' | 'cut_off' | 'budget' | 'input' | 'endpoint';
     message: string;
   } | null;
-  /** A reply from the cache uses nothing. */
   usage: Usage;
 }
 
@@ -81,8 +82,13 @@ export interface Judgement {
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, cost: 0 };
 
 export function totalUsage(parts: Usage[]): Usage {
-  const sum = (key: keyof Usage): number => parts.reduce((total, part) => total + part[key], 0);
-  return { inputTokens: sum('inputTokens'), outputTokens: sum('outputTokens'), cost: sum('cost') };
+  const sum = (key: keyof Usage): number => parts.reduce((total, part) => total + (part[key] ?? 0), 0);
+  return {
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    cost: sum('cost'),
+    cachedTokens: sum('cachedTokens'),
+  };
 }
 
 export function correctionOf<Field extends Correction['field']>(

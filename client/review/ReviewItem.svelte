@@ -1,7 +1,7 @@
 <script lang="ts">
 import { untrack } from 'svelte';
 import type { ReviewItem } from '../../server/judging/overview.ts';
-import type { RunReport } from '../../stream/report.ts';
+import { type RunReport, uncorrectedOutcome } from '../../stream/report.ts';
 import { type Correction, correctionOf } from '../../stream/verdicts.ts';
 import { describeAction, REASON_WORDS } from '../../stream/wording.ts';
 import AskJudge from '../judge/AskJudge.svelte';
@@ -44,8 +44,9 @@ const isSeen = $derived(loadedCount >= pictures.filter(Boolean).length);
 const isBlind = $derived(kind === 'sample' && score === null && !earlier);
 const label = $derived(score ? 'on_path' : 'deviation');
 const mayRelabel = $derived(score !== null && step !== undefined && step.label !== label);
+const original = $derived(index === undefined ? uncorrectedOutcome(run) : said);
 const needsReason = $derived(
-  score !== null && (said === null || score !== Number(said) || (relabels && mayRelabel)),
+  score !== null && (original === null || score !== Number(original) || (relabels && mayRelabel)),
 );
 
 function give(value: 0 | 1): void {
@@ -115,6 +116,9 @@ function onkeydown(event: KeyboardEvent): void {
       <h3>The judge{said === null ? '' : ` scored it ${said}`}</h3>
     {/if}
     {#if !step && run.judgement.outcome}
+      {#each Object.entries(run.outcomes) as [source, success] (source)}
+        <p>By the {source === 'goal' ? 'graph' : source}: <b>{success ? 'success' : 'failure'}</b></p>
+      {/each}
       <OutcomeVerdict verdict={run.judgement.outcome} />
     {:else if verdict}
       <VerdictWords {verdict} />

@@ -22,6 +22,7 @@ export interface Quality {
   f1: number | null;
   /** Failures that were judged successes, among failures. */
   falseSuccessRate: number | null;
+  /** As if nothing had been cached, so that settings compare. */
   tokens: number;
   /** Over the tasks with several attempts: how often the pick is a true success. Null if there are none. */
   choice: {
@@ -49,7 +50,11 @@ export function qualityOf(trials: Trial[]): Quality {
   const unreadable = trials.filter(({ verdict }) =>
     ['unreadable', 'cut_off', 'refused'].includes(verdict.error?.kind ?? ''),
   ).length;
-  const { inputTokens, outputTokens } = totalUsage(trials.map(({ verdict }) => verdict.usage));
+  const {
+    inputTokens,
+    outputTokens,
+    cachedTokens = 0,
+  } = totalUsage(trials.map(({ verdict }) => verdict.usage));
   return {
     judged,
     unreadable,
@@ -59,7 +64,7 @@ export function qualityOf(trials: Trial[]): Quality {
     recall: ratio(hits, hits + misses),
     f1: ratio(2 * hits, 2 * hits + falseHits + misses),
     falseSuccessRate: ratio(falseHits, falseHits + rejections),
-    tokens: inputTokens + outputTokens,
+    tokens: inputTokens + outputTokens + cachedTokens,
     choice: choiceAmong(trials),
   };
 }

@@ -1,7 +1,7 @@
 /** Asking for verdicts, correcting them, and the scores that follow. */
 import { Hono } from 'hono';
 import { z } from 'zod';
-import type { RunReport } from '../../stream/report.ts';
+import { type RunReport, uncorrectedOutcome } from '../../stream/report.ts';
 import { scoresOf, stepScoreOf } from '../../stream/scores.ts';
 import type { Correction } from '../../stream/verdicts.ts';
 import { agentClueVerdict } from '../judging/agentclue.ts';
@@ -68,7 +68,7 @@ function checkCorrection(report: RunReport, { field, step, value, reason }: Corr
   const original = {
     score: stepScoreOf(report, step ?? -1).raw,
     label: record?.automaticLabel ?? record?.label,
-    outcome: report.judgement.outcome?.success ?? null,
+    outcome: uncorrectedOutcome(report),
   }[field];
   if (value !== null && value !== original && !reason)
     throw new Problem('invalid', 'A change needs its reason', 'Say why in a few words');

@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SCRIPTS } from './scripts.ts';
+import { commandFor } from './teahouse.ts';
 
 const THINK_MS = 500;
 const ASTRAY = /^(menu-account|account-club|coupons-expired|expired-coupons)$/;
@@ -36,17 +37,16 @@ function answerTo(asked: string): object {
       reason: `Scripted: this step ${isWrong ? 'does not bring the task nearer its end' : 'moves the task on'}.`,
     };
   }
-  return isStuck
+  const [x, y] = commandFor(isReceipt ? 'orders-receipt' : 'checkout-paid').match(/\d+/g) ?? [];
+  return asked.includes(`tap x=${x} y=${y}`) && asked.includes('. complete')
     ? {
-        success: false,
-        confidence: 0.9,
-        hits: ['C3', 'P1'],
-        reason: 'Scripted: the order was never submitted.',
+        success: true,
+        hits: isReceipt ? ['C1', 'R1', 'F1'] : ['C1', 'C3'],
+        reason: 'Scripted: the agent made the last tap of the task.',
       }
     : {
-        success: true,
-        confidence: 0.9,
-        hits: isReceipt ? ['C1', 'R1', 'F1'] : ['C1', 'C3'],
-        reason: 'Scripted: the last screen shows the task done.',
+        success: false,
+        hits: ['C3', 'P1'],
+        reason: 'Scripted: the agent never made the last tap of the task.',
       };
 }

@@ -1,5 +1,5 @@
 /** The judges' cache and their spending, as files in the data folder, so that the monitor and the commands share them. */
-import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Memory } from '../../judges/model.ts';
@@ -9,24 +9,35 @@ import { writeWhole } from '../files/write.ts';
 /** A folder that cannot be written costs the cache and the record, never a verdict. */
 export function memoryIn(dataFolder: string, usesCache: boolean): Memory {
   const entryOf = (hash: string): string => path.join(dataFolder, 'cache', 'replies', hash.slice(0, 2), hash);
-  let today = { file: '', spent: NO_USAGE };
+  const ledger = (): string =>
+    path.join(dataFolder, 'spending', `${new Date().toISOString().slice(0, 10)}.tsv`);
+  let known = { file: '', bytes: 0, spent: NO_USAGE };
 
-  function ledger(): typeof today {
-    const file = path.join(dataFolder, 'spending', `${new Date().toISOString().slice(0, 10)}.tsv`);
-    if (file !== today.file) today = { file, spent: spentIn(file) };
-    return today;
+  /** Another process may have added to the file. */
+  function spentToday(): Usage {
+    const file = ledger();
+    const bytes = existsSync(file) ? statSync(file).size : 0;
+    if (file !== known.file || bytes > known.bytes) known = { file, bytes, spent: spentIn(file) };
+    return known.spent;
   }
 
   return {
-    recall: async (hash) => (usesCache ? readFile(entryOf(hash), 'utf8').catch(() => null) : null),
-    keep: (hash, reply) => writeWhole(entryOf(hash), reply).catch(() => {}),
-    spentToday: () => ledger().spent,
+    recall: async (hash) =>
+      usesCache
+        ? readFile(entryOf(hash), 'utf8')
+            .then(JSON.parse)
+            .catch(() => null)
+        : null,
+    keep: (hash, reply) => writeWhole(entryOf(hash), JSON.stringify(reply)).catch(() => {}),
+    spentToday,
     spend(usage) {
-      const { file, spent } = ledger();
-      today.spent = totalUsage([spent, usage]);
+      const line = `${usage.inputTokens}\t${usage.outputTokens}\t${usage.cost}\n`;
+      const spent = totalUsage([spentToday(), usage]);
+      known.spent = spent;
       try {
-        mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-        appendFileSync(file, `${usage.inputTokens}\t${usage.outputTokens}\t${usage.cost}\n`);
+        mkdirSync(path.dirname(known.file), { recursive: true, mode: 0o700 });
+        appendFileSync(known.file, line);
+        known.bytes += line.length;
       } catch {}
     },
   };

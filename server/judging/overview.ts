@@ -1,5 +1,5 @@
 /** Verdicts across runs: what waits for review, and the agents' totals. */
-import { type Doubt, doubtsOf, REVIEW_KINDS, type ReviewKind } from '../../stream/review.ts';
+import { type Doubt, REVIEW_KINDS, type ReviewKind } from '../../stream/review.ts';
 import { meanScore } from '../../stream/scores.ts';
 import type { RunSummary } from '../../stream/summary.ts';
 import type { Store } from '../store/store.ts';
@@ -22,13 +22,14 @@ const MAX_RUNS = 100;
 
 /** Of the newest runs that have any. `hasMore` says that there are older ones. */
 export function reviewQueue({ runs }: Store): { items: ReviewItem[]; hasMore: boolean } {
-  const ids = runs.having('doubtCount');
-  const items = ids.slice(0, MAX_RUNS).flatMap((run) => {
-    const report = runs.report(run);
-    return report ? doubtsOf(report).map((doubt) => ({ ...doubt, run, title: report.instruction })) : [];
-  });
+  const doubted = runs.summariesWith('doubts');
+  const items = doubted
+    .slice(0, MAX_RUNS)
+    .flatMap(({ id, instruction, doubts }) =>
+      doubts.map((doubt) => ({ ...doubt, run: id, title: instruction })),
+    );
   const rankOf = (kind: ReviewKind): number => REVIEW_KINDS.indexOf(kind);
-  return { items: items.sort((a, b) => rankOf(a.kind) - rankOf(b.kind)), hasMore: ids.length > MAX_RUNS };
+  return { items: items.sort((a, b) => rankOf(a.kind) - rankOf(b.kind)), hasMore: doubted.length > MAX_RUNS };
 }
 
 /** An agent's score is the mean over its tasks, and a task's is the mean over its runs. */

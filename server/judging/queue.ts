@@ -43,7 +43,7 @@ export class JudgeQueue {
       }
     });
     for (const report of store.interrupted.map(reportOf)) this.#consider(report, [...report.steps.keys()]);
-    for (const run of store.runs.having('waitingCount')) void this.#work(run);
+    for (const { id } of store.runs.summariesWith('waiting')) void this.#work(id);
   }
 
   get status(): JudgeStatus {
@@ -96,10 +96,9 @@ export class JudgeQueue {
       this.#consider(report, [report.steps.length - 1]);
       if (judge.outcome && report.instruction && report.steps.length > 0 && event.status !== 'interrupted')
         this.#add(report, ['outcome']);
-    } else {
-      const change = zerosAlarmChange(report, judge.zerosForAlarm);
-      if (change) this.#record(report, change);
     }
+    const change = zerosAlarmChange(report, judge.zerosForAlarm);
+    if (change) this.#record(report, change);
   }
 
   #consider(report: RunReport, indexes: number[]): void {
@@ -138,7 +137,8 @@ export class JudgeQueue {
   async #judgeNext(run: string): Promise<boolean> {
     const { models, method } = this.#panel;
     const asked = this.#reportOf(run);
-    const { waiting } = asked.judgement;
+    // A step is missing if a full disk lost it.
+    const waiting = asked.judgement.waiting.filter((target) => target === 'outcome' || asked.steps[target]);
     this.#working.set(run, waiting.length);
     if (waiting.length === 0) return false;
 

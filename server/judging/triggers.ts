@@ -4,6 +4,7 @@ import type { Event } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { drawOf } from '../../stream/review.ts';
 import { scoresOf } from '../../stream/scores.ts';
+import { classOf } from '../../stream/wording.ts';
 
 export const referenceOf = ({ tags, task }: RunReport): string | null =>
   tags.reference ?? task?.reference ?? null;
@@ -30,16 +31,22 @@ export function isWanted(
   return choice === 'all' || drawOf(`judge ${id} ${index}`) < sampleShare;
 }
 
-/** The alarm stands while the newest scores of a live run are all 0. */
+/** The alarm stands while the newest scores of a live run are all 0. A step on the path that was not judged counts as right. */
 export function zerosAlarmChange(report: RunReport, limit: number): Event | null {
+  const { steps, judgement } = report;
   const scored = scoresOf(report).steps.filter(({ final }) => final !== null);
-  const zeros = scored.slice(scored.findLastIndex(({ final }) => final === 1) + 1);
+  const isUnasked = (index: number): boolean => !judgement.steps[index] && !judgement.waiting.includes(index);
+  const lastRight = Math.max(
+    scored.findLast(({ final }) => final === 1)?.index ?? -1,
+    steps.findLastIndex((step) => step && classOf(step) === 'on_path' && isUnasked(step.index)),
+  );
+  const zeros = scored.filter(({ index }) => index > lastRight);
   const standing = report.alarms.findLast(
     ({ kind, clearedAt }) => kind === 'judge_zeros' && clearedAt === null,
   );
   if (zeros.length < limit) return standing ? { type: 'alarm_cleared', id: standing.id } : null;
   if (standing || report.status !== 'running') return null;
-  const message = `The judge has scored ${zeros.length} steps running 0, since step ${zeros[0]?.index}`;
+  const message = `Judged wrong since step ${zeros[0]?.index}`;
   return {
     type: 'alarm',
     alarm: { id: `zeros-${report.seq}`, kind: 'judge_zeros', step: zeros.at(-1)?.index ?? null, message },

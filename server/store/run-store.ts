@@ -7,6 +7,12 @@ import { messageOf } from '../problem.ts';
 import type { EventLog } from './event-log.ts';
 
 const RECENT_REPORTS = 32;
+const WITH = {
+  score: "summary ->> 'score' NOT NULL",
+  task: "summary ->> 'task' NOT NULL",
+  waiting: "summary ->> 'waitingCount' > 0",
+  doubts: "json_array_length(summary, '$.doubts') > 0",
+};
 const ONLY = { loops: 'loopCount', alarms: 'alarmCount', pinned: 'pinned' };
 
 export interface RunQuery {
@@ -66,17 +72,10 @@ export class RunStore {
     return report;
   }
 
-  /** The ids of the runs that have any, newest first. */
-  having(count: 'waitingCount' | 'doubtCount'): string[] {
-    return this.#db
-      .prepare<[], string>(`SELECT id FROM runs WHERE summary ->> '${count}' > 0 ORDER BY position DESC`)
-      .pluck()
-      .all();
-  }
-
-  summariesWith(field: 'score' | 'task'): RunSummary[] {
+  /** Newest first. */
+  summariesWith(what: keyof typeof WITH): RunSummary[] {
     const rows = this.#db
-      .prepare<[], string>(`SELECT summary FROM runs WHERE summary ->> '${field}' NOT NULL`)
+      .prepare<[], string>(`SELECT summary FROM runs WHERE ${WITH[what]} ORDER BY position DESC`)
       .pluck()
       .all();
     return rows.map((summary) => ({ tags: {}, ...JSON.parse(summary) }));

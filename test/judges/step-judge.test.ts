@@ -189,15 +189,20 @@ describe('the client', () => {
     expect(counts.most).toBe(2);
   });
 
-  test('answers the same request from its cache, and stops at its budget, also after a restart', async () => {
+  test('answers the same request from its cache, and stops at its budget, also in another process', async () => {
     const model = await startModel();
     const [settings, data] = [{ inputPrice: 2000, outputPrice: 10_000, dailyCost: 0.5 }, scratch()];
-    const first = await model.panel(settings, { data });
-    expect((await judge(first)).usage).toEqual({ inputTokens: 100, outputTokens: 10, cost: 0.3 });
+    const [first, second] = [await model.panel(settings, { data }), await model.panel(settings, { data })];
+    expect(second.models.spentToday.cost).toBe(0);
+    expect((await judge(first)).usage).toEqual({
+      inputTokens: 100,
+      outputTokens: 10,
+      cost: 0.3,
+      cachedTokens: 0,
+    });
     await judge(first, { thought: 'another' });
 
-    const second = await model.panel(settings, { data });
-    expect(await judge(second)).toMatchObject({ score: 1, usage: { cost: 0 } });
+    expect(await judge(second)).toMatchObject({ score: 1, usage: { cost: 0, cachedTokens: 110 } });
     expect(await judge(second, { thought: 'a third' })).toMatchObject({
       score: null,
       error: { kind: 'budget' },

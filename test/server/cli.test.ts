@@ -147,7 +147,9 @@ test('phone serves a run folder', async () => {
 
 test('in the demo one agent succeeds, one recovers and one loops, with no adb installed', async () => {
   const data = scratch();
-  const { output, child, done } = startCli(['demo', ...ANY_PORTS, '--data', data], { env: { PATH: '' } });
+  const { output, child, done } = startCli(['demo', ...ANY_PORTS, '--data', data], {
+    env: { PATH: '', STEPWATCH_FFMPEG: 'missing' },
+  });
   await expect.poll(() => output.stdout).toContain('Console:');
   const api = apiOf(await readCard(data));
   const runOf = async (serial) => (await api.get(`/runs?q=${serial}`)).runs[0];
@@ -158,9 +160,21 @@ test('in the demo one agent succeeds, one recovers and one loops, with no adb in
     .toMatchObject({ alarmCount: 0, metrics: { sr: 1, rsr: 1, arl: 3 } });
   await expect.poll(() => runOf('demo-3')).toMatchObject({ status: 'running', loopCount: 1 });
 
+  await expect
+    .poll(() => runOf('demo-2'))
+    .toMatchObject({ score: 71.43, outcome: { success: true, source: 'judge' } });
+  expect((await api.get('/status')).judge.model).toBe('scripted-demo-judge');
+  expect((await api.device('demo-1')).video).toMatchObject({
+    source: 'screenshots',
+    note: expect.stringContaining('ffmpeg was not found'),
+  });
+
   const { id } = await runOf('demo-3');
   await api.post('/devices/demo-3/reset');
   await expect.poll(async () => (await runOf('demo-3')).id).not.toBe(id);
   child.kill('SIGINT');
-  expect(await done).toMatchObject({ status: 0, stderr: '' });
+  expect(await done).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/^.*cannot film itself.*\n$/),
+  });
 });

@@ -92,6 +92,22 @@ test('zeros running raise an alarm without a graph, until a step is right again'
   await expect.poll(async () => (await api.run()).alarms).toMatchObject([{ clearedAt: expect.any(Number) }]);
 });
 
+test('zeros with a return to the path between them raise none, though the returns were not judged', async () => {
+  const edges = [
+    'launcher-menu',
+    'menu-orders',
+    'orders-menu',
+    'menu-account',
+    'account-menu',
+    'menu-search',
+  ];
+  const { api } = await judgedRun(zeroFor(1, 3, 5), edges, { steps: 'problems' });
+  await expect
+    .poll(async () => Object.values((await api.run()).judgement.steps).map(({ score }) => score))
+    .toEqual([0, 0, 0]);
+  expect((await api.run()).alarms).toEqual([]);
+});
+
 test('a judge that never answers holds up neither the agent nor the labels', async () => {
   const { api, id } = await judgedRun(() => new Promise(() => {}), INTO_LOOP);
   expect(await api.post(`/runs/${id}/finish`)).toMatchObject({
@@ -130,7 +146,7 @@ describe('a correction', () => {
       success: false,
       source: 'harness',
     });
-    expect(await correct({ field: 'outcome', value: true })).toMatchObject({
+    expect(await correct({ field: 'outcome', value: true, reason: 'It is' })).toMatchObject({
       outcome: { source: 'person' },
       metrics: { sr: 1 },
     });
@@ -156,7 +172,15 @@ describe('a correction', () => {
     expect((await api.run()).metrics).toEqual(metrics);
   });
 
+  test('that strikes out a recovery leaves it to the next step on the path', async () => {
+    const { finish, correct } = await judgedRun(undefined, [...TO_COUPONS, ...COUPON_ROUND, 'coupons-cart']);
+    await finish();
+    const { metrics } = await correct({ field: 'label', step: 5, value: 'deviation', reason: 'By luck' });
+    expect(metrics).toMatchObject({ rsr: 1, arl: 2 });
+  });
+
   test.each([
+    [{ field: 'outcome', value: false }, 400, 'needs its reason'],
     [{ field: 'score', step: 0, value: 0, reason: ' ' }, 400, 'needs its reason'],
     [{ field: 'score', step: 9, value: 0, reason: 'x' }, 404, 'has no step 9'],
     [{ field: 'score', step: 0, value: 2, reason: 'x' }, 400, 'value'],
@@ -183,7 +207,13 @@ test('a server that is killed mid-queue loses no verdict and doubles none, and t
     scratch(),
   ];
   async function startServer() {
-    const env = { ...model.env, STEPWATCH_JUDGE_API_KEY: KEY, STEPWATCH_LOG_LEVEL: 'debug' };
+    const env = {
+      ...model.env,
+      STEPWATCH_JUDGE_API_KEY: KEY,
+      STEPWATCH_LOG_LEVEL: 'debug',
+      OPENAI_CUSTOM_HEADERS: 'X-Theirs: 1',
+      OPENAI_ORG_ID: 'theirs',
+    };
     const server = startCli(
       ['serve', '--port', '0', '--proxy-port', '0', '--adb', formatAddress(adb), '--data', data],
       { env },
@@ -206,6 +236,7 @@ test('a server that is killed mid-queue loses no verdict and doubles none, and t
   expect(events.flatMap(({ verdict }) => verdict?.index ?? [])).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
 
   expect(model.calls[0].headers.authorization).toBe(`Bearer ${KEY}`);
+  expect(JSON.stringify(model.calls[0].headers)).not.toMatch(/theirs/i);
   expect(JSON.stringify(events)).toContain('Bad key [key]');
   const files = readdirSync(data, { recursive: true })
     .map((name) => path.join(data, name))
