@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { Settings } from '../../config/settings.ts';
+import type { RunReport } from '../../stream/report.ts';
 import { type CallingCard, linkOf } from '../api/calling-card.ts';
 import { answer, type Client, createClient } from '../api/client.ts';
 import { readPictureFile } from '../capture/decode.ts';
@@ -16,7 +17,7 @@ import { type AgentProcess, adbVariables, startAgent } from './agent-process.ts'
 import { Commentary } from './commentary.ts';
 import { findMonitor } from './connect.ts';
 import { checkTaskFlags, type Flags, type TaskFlags, withOptions } from './options.ts';
-import { printJson, speaker, summaryLines, warn } from './terminal.ts';
+import { printJson, type Say, speaker, summaryLines, untilInterrupted, warn } from './terminal.ts';
 
 interface RunFlags extends Flags, TaskFlags {
   serial?: string;
@@ -97,12 +98,13 @@ async function runAgent(
   const commentary = new Commentary(api, id, say);
   const status = await accompany(agent, commentary);
   try {
-    const report = await finish(
+    const ended = await finish(
       status === 0 ? 'completed' : 'interrupted',
       `The agent exited with status ${status}`,
     );
     await commentary.catchUp();
     if (commentary.stopped) await agent.end();
+    const report = await judged(api, ended, say);
     say(...summaryLines(report));
     if (flags.json) printJson(report);
   } catch (error) {
@@ -120,6 +122,17 @@ async function accompany(agent: AgentProcess, commentary: Commentary): Promise<n
     await commentary.catchUp().catch(() => {});
     if (commentary.stopped) await agent.end();
   }
+}
+
+/** The judge's word may decide the outcome, so the report waits for it. */
+async function judged(api: Client, ended: RunReport, say: Say): Promise<RunReport> {
+  if (ended.judgement.waiting.length === 0) return ended;
+  say('Waiting for the judge. Ctrl-C leaves its verdicts for later.');
+  const interrupted = untilInterrupted();
+  let report = ended;
+  while (report.judgement.waiting.length > 0 && (await within(POLL_MS, interrupted)) === LATE)
+    report = await answer(api.runs[':id'].$get({ param: { id: ended.id } }));
+  return report;
 }
 
 /** Returns the graph's key. What is not a file is taken for the name of a graph that the monitor has. */

@@ -1,6 +1,7 @@
 /** How commands speak. With `--json`, standard output holds one value and all else goes to standard error. */
 import type { StepRecord } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
+import { scoresOf } from '../../stream/scores.ts';
 import {
   CLASS_WORDS,
   classOf,
@@ -54,7 +55,9 @@ export function stepLine(step: StepRecord): string {
   return `${String(index).padStart(4)}  ${columns.filter(Boolean).join('  ')}`.trimEnd();
 }
 
-export function summaryLines({ id, status, cause, steps, loops, metrics }: RunReport): string[] {
+export function summaryLines(report: RunReport): string[] {
+  const { id, status, cause, steps, loops, metrics } = report;
+  const score = scoresOf(report).final;
   const known = METRIC_KEYS.filter((key) => metrics[key] !== null);
   return [
     `Run ${id}: ${status}, ${steps.length} ${steps.length === 1 ? 'step' : 'steps'}. ${cause ? `${cause}.` : ''}`,
@@ -64,6 +67,7 @@ export function summaryLines({ id, status, cause, steps, loops, metrics }: RunRe
     ),
     ...(loops.length === 0 ? ['  No loop'] : []),
     ...known.map((key) => `  ${METRIC_NAMES[key].padEnd(18)}${formatMetric(key, metrics[key])}`),
+    ...(score === null ? [] : [`  ${'Step score'.padEnd(18)}${score}`]),
   ];
 }
 

@@ -4,6 +4,7 @@ import { commandFor } from '../../server/demo/teahouse.ts';
 import { createAdbServer } from '../../server/virtual/adb-server.ts';
 import { serve, startBench, teahousePhone } from '../support/bench.ts';
 import { ROOT, scratch, teahouseFile, write } from '../support/files.ts';
+import { startModel, zeroFor } from '../support/model.ts';
 import { cli, startCli } from '../support/programs.ts';
 
 /** An agent that knows nothing of Stepwatch, and finds adb by its variables. */
@@ -124,4 +125,19 @@ test('names a missing program and an unclear phone, and leaves no run open', asy
     stderr: expect.stringContaining('no program "no-such-agent"'),
   });
   expect((await api.get('/runs')).runs).toMatchObject([{ status: 'interrupted' }]);
+});
+
+test('waits for the judge before it reports', async () => {
+  const { settings } = await startBench({ judge: (await startModel(zeroFor(0))).judge });
+  const { stdout, stderr } = await cli([
+    'run',
+    '--data',
+    settings.data,
+    '--json',
+    '--instruction',
+    '点茶',
+    ...agentCommand(['launcher-menu']),
+  ]);
+  expect(JSON.parse(stdout)).toMatchObject({ outcome: { source: 'judge' }, judgement: { waiting: [] } });
+  expect(stderr).toMatch(/Step score +50/);
 });
