@@ -14,6 +14,8 @@ const MARK_MS = { before: 150, after: 700 };
 const { run, playhead, recording }: { run: RunReport; playhead: Playhead; recording: Recording } = $props();
 
 const at = $derived(playhead.hovered === null ? playhead.at : (playhead.shown?.startedAt ?? playhead.at));
+/** Frames that came in a burst may be timed a little past the run's end. */
+const isAtEnd = $derived(run.endedAt !== null && at >= run.endedAt);
 const isMarked = (actedAt: number): boolean =>
   at >= actedAt - MARK_MS.before && at <= actedAt + MARK_MS.after;
 
@@ -37,7 +39,7 @@ const gap = $derived(
 <figure>
   <VideoScreen
     label="The recording"
-    feed={(display) => void recording.showAt(display, at)}
+    feed={(display) => void recording.showAt(display, isAtEnd ? Infinity : at)}
     notice={recording.error ?? gap?.cause}
   >
     {#if operated?.size}

@@ -33,7 +33,13 @@ export class RunCamera {
     this.#context = context;
     this.#phone = phone;
     this.#recorder = settings.video.record
-      ? new Recorder(phone.video, { run: report.id, videos: store.videos, reserveBytes, record })
+      ? new Recorder(phone.video, {
+          run: report.id,
+          startedAt: report.startedAt,
+          videos: store.videos,
+          reserveBytes,
+          record,
+        })
       : null;
     this.#gaps = phone.video.gap$.subscribe((gap) => record({ type: 'gap', ...gap }));
   }

@@ -14,6 +14,7 @@ import type { LiveVideo } from './live-video.ts';
 
 export interface RecorderHost {
   run: string;
+  startedAt: number;
   videos: VideoStore;
   /** Recording stops while this much is still free, so that steps can be stored, and the alarm too. */
   reserveBytes: number;
@@ -47,13 +48,13 @@ export class Recorder {
 
   /** The frames since the last key frame are squeezed into a tick each, so that the video opens on a picture. */
   constructor(video: LiveVideo, host: RecorderHost) {
-    const now = onGrid(Date.now());
+    const start = onGrid(host.startedAt);
     this.#host = host;
     this.#waiting = video.backlog.map((frame, index, all) => ({
       ...frame,
-      at: now - (all.length - index) * TICK_MS,
+      at: start - (all.length - index) * TICK_MS,
     }));
-    this.#newestAt = now - TICK_MS;
+    this.#newestAt = start - TICK_MS;
     this.#scope = video.frame$.subscribe((frame) => this.#take(frame));
     this.#scope.add(interval(CUT_MS).subscribe(() => this.#cut()));
   }
