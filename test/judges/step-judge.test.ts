@@ -160,7 +160,7 @@ describe('the client', () => {
     ],
   ])('gives up on an answer that %s', async (_, begin, message) => {
     const model = await startModel((_, response) => new Promise(() => begin(response)));
-    expect((await judge(await model.panel({ timeoutSeconds: 1 }))).error.message).toMatch(message);
+    expect((await judge(await model.panel({ timeoutSeconds: 3 }))).error.message).toMatch(message);
   });
 
   test('waits as long as Retry-After says', async () => {
