@@ -1,15 +1,10 @@
 /** Makes a screenshot ready for a model: a JPEG of moderate size, with the step's touches drawn on it. */
 import sharp from 'sharp';
-import { type Action, type Size, turnedLike } from '../stream/actions.ts';
+import { type Size, turnedLike } from '../stream/actions.ts';
 import type { StepRecord } from '../stream/events.ts';
-
-type Touch = Extract<Action, { x: number }>;
+import { arrowOf, type Touch, touchesOf } from '../stream/touches.ts';
 
 const LONG_SIDE_PX = 1280;
-
-export function touchesOf({ actions }: Pick<StepRecord, 'actions'>): Touch[] {
-  return actions.filter((action) => 'x' in action);
-}
 
 export async function jpegOf(picture: Buffer, step?: Pick<StepRecord, 'actions' | 'size'>): Promise<Buffer> {
   const image = sharp(picture, { limitInputPixels: 40_000_000 });
@@ -18,7 +13,7 @@ export async function jpegOf(picture: Buffer, step?: Pick<StepRecord, 'actions' 
   const size = { width: Math.ceil(own.width * scale), height: Math.ceil(own.height * scale) };
   image.flatten().resize({ ...size, fit: 'fill' });
 
-  const touches = step ? touchesOf(step) : [];
+  const touches = touchesOf(step?.actions ?? []);
   if (touches.length > 0)
     image.composite([{ input: Buffer.from(svgOf(touches, turnedLike(own, step?.size ?? own), size)) }]);
   return image.jpeg({ quality: 85, chromaSubsampling: '4:4:4' }).toBuffer();
@@ -30,11 +25,7 @@ function svgOf(touches: Touch[], screen: Size, { width, height }: Size): string 
   const shapes = touches.map((touch) => {
     const dot = `<circle cx="${touch.x}" cy="${touch.y}" r="${unit / 2}"/>`;
     if (touch.type !== 'swipe') return `${dot}<circle cx="${touch.x}" cy="${touch.y}" r="${5 * unit}"/>`;
-    const { x, y, x2, y2 } = touch;
-    const angle = Math.atan2(y2 - y, x2 - x);
-    const barb = (turn: number): string =>
-      `${x2 - 6 * unit * Math.cos(angle + turn)} ${y2 - 6 * unit * Math.sin(angle + turn)}`;
-    return `${dot}<path d="M${x} ${y}L${x2} ${y2}M${barb(0.5)}L${x2} ${y2}L${barb(-0.5)}"/>`;
+    return `${dot}<path d="${arrowOf(touch, unit)}"/>`;
   });
   const layer = (colour: string, units: number): string =>
     `<g stroke="${colour}" stroke-width="${units * unit}">${shapes.join('')}</g>`;

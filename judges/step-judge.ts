@@ -1,9 +1,10 @@
 /** Was this step right? The method is AgentCLUE-Mobile's; the wording is ours. */
 import { z } from 'zod';
 import type { StepRecord } from '../stream/events.ts';
+import { touchesOf } from '../stream/touches.ts';
 import { type StepVerdict, totalUsage, type Usage } from '../stream/verdicts.ts';
 import { failureOf, JudgeError } from './failure.ts';
-import { jpegOf, touchesOf } from './marks.ts';
+import { jpegOf } from './marks.ts';
 import type { Models, Part } from './model.ts';
 import { prose, yesOrNo } from './reply.ts';
 import { actionsOf, QUOTING, quoted, type Subject } from './subject.ts';
@@ -75,7 +76,7 @@ async function partsOf(
     step.thought && `The agent's thought: ${quoted(step.thought)}`,
   ];
   const parts: Part[] = [facts.filter(Boolean).join('\n')];
-  const marked = touchesOf(step).length > 0 ? ', with its touch drawn in red' : '';
+  const marked = touchesOf(step.actions).length > 0 ? ', with its touch drawn in red' : '';
   if (step.before)
     parts.push(`The screen before the step${marked}:`, await jpegOf(await read(step.before), step));
 

@@ -43,6 +43,11 @@ export function reviewLoops(report: RunReport, { from, to, dismissed }: LoopRevi
   report.counts = { ...report.counts, loopSteps: stepsIn(report.loops) };
 }
 
+/** The loop that was found over this step, whether or not an operator has dismissed it. */
+export function loopOver({ loops, dismissedLoops }: RunReport, index: number): Loop | undefined {
+  return [...loops, ...dismissedLoops].find(({ from, to }) => from <= index && index <= to);
+}
+
 export function stepsIn(loops: Loop[]): number {
   return loops.reduce((sum, { from, to }) => sum + to - from + 1, 0);
 }

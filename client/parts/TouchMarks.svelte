@@ -1,5 +1,6 @@
 <script lang="ts">
 import type { Action, Size } from '../../stream/actions.ts';
+import { arrowOf, touchesOf } from '../../stream/touches.ts';
 
 /** Lies over a picture of the same shape as `size`, and draws in the phone's own pixels. */
 const {
@@ -9,14 +10,7 @@ const {
 }: { actions: Action[]; size: Size; by?: 'agent' | 'operator' } = $props();
 
 const unit = $derived(Math.min(size.width, size.height) / 100);
-const touches = $derived(actions.filter((action) => 'x' in action));
-
-function arrow({ x, y, x2, y2 }: Extract<Action, { type: 'swipe' }>): string {
-  const angle = Math.atan2(y2 - y, x2 - x);
-  const barb = (turn: number): string =>
-    `${x2 - 6 * unit * Math.cos(angle + turn)} ${y2 - 6 * unit * Math.sin(angle + turn)}`;
-  return `M${x} ${y}L${x2} ${y2}M${barb(0.5)}L${x2} ${y2}L${barb(-0.5)}`;
-}
+const touches = $derived(touchesOf(actions));
 </script>
 
 <svg class={by} viewBox="0 0 {size.width} {size.height}" role="img" aria-label="Touch marks">
@@ -25,7 +19,7 @@ function arrow({ x, y, x2, y2 }: Extract<Action, { type: 'swipe' }>): string {
       {#each touches as touch}
         <circle cx={touch.x} cy={touch.y} r={unit * (touch.type === 'swipe' ? 2.5 : 5)} />
         {#if touch.type === 'swipe'}
-          <path d={arrow(touch)} />
+          <path d={arrowOf(touch, unit)} />
         {:else if touch.type !== 'tap'}
           <circle
             cx={touch.x}

@@ -1,6 +1,7 @@
 <script lang="ts">
 import type { Graph } from '../../stream/graph/schema.ts';
 import type { CountedStep, RunReport } from '../../stream/report.ts';
+import { loopOver } from '../../stream/report-loops.ts';
 import { CLASS_WORDS, describeAction, REASON_WORDS } from '../../stream/wording.ts';
 import ScoreBadge from '../judge/ScoreBadge.svelte';
 import Badge from '../parts/Badge.svelte';
@@ -26,9 +27,7 @@ const SCREEN_WORDS = {
 const { run, step, playhead, graph }: Props = $props();
 const { index, evidence } = $derived(step);
 
-const loop = $derived(
-  [...run.loops, ...run.dismissedLoops].find(({ from, to }) => index >= from && index <= to),
-);
+const loop = $derived(loopOver(run, index));
 const isCompared = $derived(run.task !== null && step.action.type !== 'complete');
 
 /** A row without a value is left out. */

@@ -40,7 +40,7 @@ export function judgeRoutes(monitor: Monitor) {
   const { store } = monitor;
   return new Hono()
     .get('/review', (c) => c.json(reviewQueue(store)))
-    .get('/scores', (c) => c.json({ totals: totalsOf(store.runs.summariesWith('score')) }))
+    .get('/scores', (c) => c.json({ totals: totalsOf(store) }))
     .get('/runs/:id/scores', (c) => c.json(scoresOf(monitor.report(c.req.param('id')))))
     .get('/runs/:id/agentclue.json', (c) => c.json(agentClueVerdict(monitor.report(c.req.param('id')))))
     .post('/runs/:id/judge', json(judgeBody), (c) => {

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { kappaOf, stratifiedSample } from '../../judges/agreement.ts';
 import type { RunReport } from '../../stream/report.ts';
+import { loopOver } from '../../stream/report-loops.ts';
 import type { RunSummary } from '../../stream/summary.ts';
 import { Problem } from '../problem.ts';
 
@@ -65,11 +66,12 @@ export function drawRuns(all: RunSummary[], size: number, seed: string): { runs:
   };
 }
 
-export function itemsOf({ id, steps, loops, dismissedLoops }: RunReport): AuditItem[] {
+export function itemsOf(report: RunReport): AuditItem[] {
+  const { id, steps } = report;
   return steps
     .filter(({ action }) => action.type !== 'complete')
     .map(({ index, label, automaticLabel = label, reason, recovery }) => {
-      const loop = [...loops, ...dismissedLoops].some(({ from, to }) => from <= index && index <= to);
+      const loop = loopOver(report, index) !== undefined;
       const automatic = {
         edge: reason === 'edge',
         deviation: automaticLabel === 'deviation',

@@ -33,8 +33,8 @@ export function reviewQueue({ runs }: Store): { items: ReviewItem[]; hasMore: bo
 }
 
 /** An agent's score is the mean over its tasks, and a task's is the mean over its runs. */
-export function totalsOf(summaries: RunSummary[]): Total[] {
-  const scored = summaries.filter(({ score }) => score !== null);
+export function totalsOf({ runs: stored }: Store): Total[] {
+  const scored = stored.summariesWith('score');
   const taskOf = ({ task, instruction }: RunSummary): string | null => task?.id ?? instruction;
   const capabilitiesOf = ({ tags, task }: RunSummary): string[] =>
     tags.capabilities ?? task?.capabilities ?? [];

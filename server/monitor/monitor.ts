@@ -3,8 +3,8 @@ import type { Logger } from 'pino';
 import type { Subscription } from 'rxjs';
 import { type Address, formatAddress, parseAddress, type Settings } from '../../config/settings.ts';
 import type { Event } from '../../stream/events.ts';
-import type { Loop } from '../../stream/loops/watch.ts';
 import type { RunReport } from '../../stream/report.ts';
+import { loopOver } from '../../stream/report-loops.ts';
 import { createProxy } from '../adb/proxy.ts';
 import { EyesThread } from '../eyes/thread.ts';
 import { GraphLibrary } from '../graphs/library.ts';
@@ -147,8 +147,7 @@ export class Monitor {
   /** An operator's word that the loop over this step is none, or that it is one after all. */
   reviewLoop(id: string, step: number, dismissed: boolean): void {
     const report = this.report(id);
-    const covers = ({ from, to }: Loop): boolean => from <= step && step <= to;
-    const loop = [...report.loops, ...report.dismissedLoops].find(covers);
+    const loop = loopOver(report, step);
     if (!loop) throw new Problem('not_found', `Step ${step} of run ${id} is in no loop`);
     if (report.dismissedLoops.includes(loop) === dismissed) return;
 
