@@ -23,10 +23,6 @@ export function formatDate(at: number): string {
   });
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function titleOf({ instruction, id }: Pick<RunReport, 'instruction' | 'id'>): string {
   return instruction || `Run ${id}`;
 }

@@ -21,6 +21,9 @@ export function runStanding({ status, outcome }: Pick<RunReport, 'status' | 'out
 export function phoneStanding({ device, run }: Station): Standing {
   const { state, gate } = device;
   if (state !== 'device') return { word: state.charAt(0).toUpperCase() + state.slice(1), tone: 'deviation' };
+  if (device.exploration) return { word: 'Exploring', tone: 'accent' };
+  if (device.heldTaps.length > 0) return { word: 'Red line', tone: 'loop' };
+  if (run?.demonstration && run.status === 'running') return { word: 'Demonstrating', tone: 'accent' };
   if (gate === 'stopped') return { word: 'Stopped', tone: 'loop' };
   if (gate === 'paused') return { word: 'Paused', tone: 'deviation' };
   return run ? runStanding(run) : { word: 'Idle', tone: 'unscored' };

@@ -27,6 +27,7 @@ export const settingsSchema = z.strictObject({
     .regex(/^[!-~]+$/, 'expected ASCII letters, digits or punctuation, without spaces')
     .optional(),
   onLoop: z.enum(['alarm', 'pause', 'stop']).default('alarm'),
+  redLines: z.enum(['off', 'hold']).default('off'),
   approachSteps: z.int().min(0).default(3),
   quietSeconds: seconds.default(120),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('warn'),
@@ -78,6 +79,12 @@ export const settingsSchema = z.strictObject({
       outputPrice: z.number().min(0).default(0),
       dailyTokens: z.int().min(0).optional(),
       dailyCost: z.number().min(0).optional(),
+    })
+    .prefault({}),
+  explore: z
+    .strictObject({
+      waitSeconds: z.number().min(0).max(60).default(2),
+      maxTurns: z.int().min(1).max(100_000).default(1000),
     })
     .prefault({}),
   reset: z

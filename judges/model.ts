@@ -22,6 +22,8 @@ export interface Question<T> {
   parts(): Part[] | Promise<Part[]>;
   answer: z.ZodType<T>;
   detail?: 'low' | 'high' | 'auto';
+  /** Gives the question up. */
+  signal?: AbortSignal;
 }
 
 export interface Reply {
@@ -86,7 +88,7 @@ export class Models {
         .update(JSON.stringify([this.settings.baseUrl, request]))
         .digest('hex');
       const known = await this.#memory.recall(hash);
-      const reply = known ?? (await this.#send(request, bill));
+      const reply = known ?? (await this.#send(request, bill, question.signal));
       const answer = readReply(reply.raw, question.answer);
       if (known) bill.push({ ...NO_USAGE, cachedTokens: known.tokens });
       else await this.#memory.keep(hash, reply);
@@ -129,10 +131,14 @@ export class Models {
     };
   }
 
-  async #send(request: OpenAI.ChatCompletionCreateParamsNonStreaming, bill: Usage[]): Promise<Reply> {
+  async #send(
+    request: OpenAI.ChatCompletionCreateParamsNonStreaming,
+    bill: Usage[],
+    signal?: AbortSignal,
+  ): Promise<Reply> {
     const { baseUrl, inputPrice, outputPrice } = this.settings;
     this.#checkBudget();
-    const completion = await this.#complete(request);
+    const completion = await this.#complete(request, signal);
     const { prompt_tokens: inputTokens = 0, completion_tokens: outputTokens = 0 } = completion?.usage ?? {};
     const usage = {
       inputTokens,
@@ -164,10 +170,11 @@ export class Models {
   /** The client's own timeout ends with the headers, so a body that stalls needs one too. */
   async #complete(
     request: OpenAI.ChatCompletionCreateParamsNonStreaming,
+    signal = this.#closing.signal,
   ): Promise<OpenAI.ChatCompletion | null> {
     const stalling = new AbortController();
     const call = this.#client.chat.completions.create(request, {
-      signal: AbortSignal.any([this.#closing.signal, stalling.signal]),
+      signal: AbortSignal.any([this.#closing.signal, stalling.signal, signal]),
     });
     let timer: NodeJS.Timeout | undefined;
     try {

@@ -5,7 +5,9 @@ type Swipe = Extract<Action, { type: 'swipe' }>;
 /** A model that aims at one control twice lands about a fingertip apart. */
 const JITTER_PX = 120;
 
-export function swipeDirection({ x, y, x2, y2 }: Swipe): 'up' | 'down' | 'left' | 'right' {
+export type Direction = 'up' | 'down' | 'left' | 'right';
+
+export function swipeDirection({ x, y, x2, y2 }: Swipe): Direction {
   if (Math.abs(x2 - x) > Math.abs(y2 - y)) return x2 > x ? 'right' : 'left';
   return y2 > y ? 'down' : 'up';
 }

@@ -34,6 +34,9 @@ export const sizeSchema = z.object({ width: z.int().positive(), height: z.int().
 
 export type Size = z.infer<typeof sizeSchema>;
 
+/** Left, top, right and bottom, in device pixels. */
+export type Bounds = [number, number, number, number];
+
 /** `size`, turned the same way as `model`. */
 export function turnedLike(model: Size, { width, height }: Size): Size {
   return width > height === model.width > model.height ? { width, height } : { width: height, height: width };

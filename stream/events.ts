@@ -66,7 +66,8 @@ export type AlarmKind =
   | 'finish_outside_goal'
   | 'device_lost'
   | 'judge_zeros'
-  | 'recording_stopped';
+  | 'recording_stopped'
+  | 'red_line';
 
 export interface Alarm {
   id: string;
@@ -112,11 +113,36 @@ export interface Tags {
 export interface TaskRef extends Omit<Tags, 'condition'> {
   /** The stored copy of the graph, which later edits of its file leave alone. */
   graph: string;
+  /** Its name and version in the library. */
+  graphName?: string;
+  version?: number;
   id: string;
   instruction: string;
 }
 
 export type GateState = 'open' | 'paused' | 'stopped';
+
+/** A tap on a red line, which waits for an operator. */
+export interface HeldTap {
+  id: string;
+  command: string;
+  risk: string;
+  /** The words on its control. */
+  label: string;
+  /** What speaks against it: the agent's UI dump, a risk edge, or a risk edge on a screen that could not be read. */
+  source: 'dump' | 'graph' | 'unreadable';
+}
+
+export type ExplorationStatus = 'running' | 'stopped' | 'finished' | 'failed';
+
+/** Comes after each turn of an exploration, and at its end. */
+export interface ExplorationEvent {
+  type: 'exploration';
+  id: string;
+  status: ExplorationStatus;
+  turns: number;
+  states: number;
+}
 
 export interface Device {
   serial: string;
@@ -124,9 +150,14 @@ export interface Device {
   state: string;
   gate: GateState;
   /** Who or what closed the gate. */
-  closedBy: 'operator' | 'loop' | null;
+  closedBy: 'operator' | 'loop' | 'explorer' | null;
   /** Commands that wait at the gate. */
   held: string[];
+  heldTaps: HeldTap[];
+  /** The exploration that has the phone to itself. */
+  exploration: string | null;
+  /** The task that its next run is labelled against, unless that names its own. */
+  nextTask: TaskRef | null;
   /** Its newest run, until the phone is reset. */
   run: string | null;
   /** The apps that agents have used since the last reset. */
@@ -165,7 +196,13 @@ export interface Gap {
 }
 
 export type Event =
-  | { type: 'run_started'; instruction: string | null; agent: string | null; tags?: Tags }
+  | {
+      type: 'run_started';
+      instruction: string | null;
+      agent: string | null;
+      tags?: Tags;
+      demonstration?: boolean;
+    }
   | { type: 'task'; task: TaskRef }
   | CommandEvent
   | { type: 'screen'; picture: string }
@@ -179,6 +216,7 @@ export type Event =
   | { type: 'pinned'; pinned: boolean }
   | ({ type: 'gap' } & Gap)
   | { type: 'run_ended'; status: EndStatus; cause: string }
+  | ExplorationEvent
   | { type: 'device'; device: Device };
 
 export type LoggedEvent = Event & { seq: number; at: number; serial: string | null; run: string | null };

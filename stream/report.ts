@@ -33,6 +33,13 @@ export interface CountedStep extends StepRecord {
   automaticLabel?: Label;
 }
 
+/** How a run stood against a task, until it was labelled against another task or graph version. */
+export interface EarlierResult extends Pick<RunReport, 'loops' | 'outcome' | 'counts' | 'metrics'> {
+  task: TaskRef;
+  replacedAt: number;
+  steps: Pick<StepRecord, 'index' | 'from' | 'to' | 'label' | 'reason' | 'recovery' | 'loop'>[];
+}
+
 export interface RunReport {
   id: string;
   serial: string | null;
@@ -41,6 +48,8 @@ export interface RunReport {
   cause: string | null;
   instruction: string | null;
   agent: string | null;
+  /** Its steps are an operator's, who shows how a task is done. */
+  demonstration: boolean;
   task: TaskRef | null;
   tags: Tags;
   startedAt: number;
@@ -65,6 +74,8 @@ export interface RunReport {
   outcome: Outcome | null;
   counts: Tally;
   metrics: Metrics;
+  /** Oldest first. */
+  earlierResults: EarlierResult[];
   /** The last event that is in this report. */
   seq: number;
 }
@@ -77,6 +88,7 @@ export function emptyReport(id: string, serial: string | null): RunReport {
     cause: null,
     instruction: null,
     agent: null,
+    demonstration: false,
     task: null,
     tags: {},
     startedAt: 0,
@@ -96,6 +108,7 @@ export function emptyReport(id: string, serial: string | null): RunReport {
     outcome: null,
     counts: emptyTally,
     metrics: metricsOf(emptyTally, null),
+    earlierResults: [],
     seq: 0,
   };
 }
@@ -108,11 +121,13 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
       Object.assign(report, {
         instruction: event.instruction,
         agent: event.agent,
+        demonstration: event.demonstration ?? false,
         tags: event.tags ?? {},
         startedAt: event.at,
       });
       break;
     case 'task':
+      keepResult(report, event.at);
       if (!report.instruction || report.instruction === report.task?.instruction) {
         report.instruction = event.task.instruction || null;
       }
@@ -171,6 +186,29 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
     report.counts,
     report.status === 'running' ? null : (report.outcome?.success ?? null),
   );
+}
+
+function keepResult(report: RunReport, replacedAt: number): void {
+  const { task, loops, outcome, counts, metrics } = report;
+  if (!task || report.steps.length === 0) return;
+  const steps = report.steps.filter(Boolean).map(({ index, from, to, label, reason, recovery, loop }) => ({
+    index,
+    from,
+    to,
+    label,
+    reason,
+    recovery,
+    loop,
+  }));
+  report.earlierResults.push({
+    task,
+    replacedAt,
+    steps,
+    loops: loops.map((loop) => ({ ...loop })),
+    outcome,
+    counts,
+    metrics,
+  });
 }
 
 function applyStep(report: RunReport, { step, loop, tally }: StepEvent): void {

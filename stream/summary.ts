@@ -9,7 +9,15 @@ const RECENT_STEPS = 30;
 export interface RunSummary
   extends Omit<
     RunReport,
-    'steps' | 'judgement' | 'operatorActions' | 'loops' | 'dismissedLoops' | 'dismissals' | 'alarms' | 'gaps'
+    | 'steps'
+    | 'judgement'
+    | 'operatorActions'
+    | 'loops'
+    | 'dismissedLoops'
+    | 'dismissals'
+    | 'alarms'
+    | 'gaps'
+    | 'earlierResults'
   > {
   stepCount: number;
   loopCount: number;
@@ -31,6 +39,7 @@ export function summarise(report: RunReport): RunSummary {
     dismissedLoops: _loops,
     dismissals: _marks,
     gaps: _gaps,
+    earlierResults: _results,
     operatorActions: _actions,
     ...rest
   } = report;

@@ -4,12 +4,13 @@ import type { Action } from './actions.ts';
 import type { Label, Reason } from './assess/labels.ts';
 import type { Metrics } from './assess/metrics.ts';
 import type { Outcome, StepRecord } from './events.ts';
+import type { Edge } from './graph/schema.ts';
 import type { Obstacle } from './screens/sight.ts';
 
 /** What a step is shown as: loop over deviation over on-path. */
 export type StepClass = Label | 'loop';
 
-export function classOf(step: StepRecord): StepClass {
+export function classOf(step: Pick<StepRecord, 'loop' | 'label'>): StepClass {
   return step.loop ? 'loop' : step.label;
 }
 
@@ -93,6 +94,16 @@ export function describeAction(action: Action): string {
   }
 }
 
+/** What an edge says of its action, which may be no more than its type. */
+export function describeEdge({ action, label }: Pick<Edge, 'action' | 'label'>): string {
+  const { type, x, y, x2, y2, text, key, url } = action;
+  const isStroke = x !== undefined && y !== undefined && x2 !== undefined && y2 !== undefined;
+  const direction = action.direction ?? (isStroke && swipeDirection({ type: 'swipe', x, y, x2, y2 }));
+  const words = text ?? label;
+  const subject = direction || key || action.package || url || (words && `“${words}”`);
+  return [type.replace('_', ' '), subject].filter(Boolean).join(' ');
+}
+
 const STATE_REMEDIES: Record<string, string> = {
   unauthorized: 'Accept the USB debugging prompt on its screen',
   offline: 'Plug it in again, or run "adb reconnect"',
@@ -107,3 +118,10 @@ export function explainState(state: string): string {
 
 /** The demo's stand-in for a model. The console marks its verdicts. */
 export const SCRIPTED_JUDGE = 'scripted-demo-judge';
+
+/** Stands in the record for a secret that an operator typed. */
+export const HIDDEN_TEXT = '•••';
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

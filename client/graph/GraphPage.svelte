@@ -1,8 +1,9 @@
 <script lang="ts">
+import GraphEditor from '../editor/GraphEditor.svelte';
 import { graphSource, runSource } from '../live/sources.ts';
 import Loaded from '../parts/Loaded.svelte';
 import { route } from '../shell/route.svelte.ts';
-import GraphView from './GraphView.svelte';
+import PathView from './PathView.svelte';
 
 const { id }: { id: string } = $props();
 
@@ -12,15 +13,15 @@ const run = $derived(runId ? runSource(runId) : null);
 </script>
 
 <Loaded source={graph} name="the graph">
-  {#snippet children(stored)}
+  {#snippet children(open)}
     {#if run}
       <Loaded source={run} name="the run">
         {#snippet children(report)}
-          <GraphView {stored} run={report} />
+          <PathView {open} run={report} />
         {/snippet}
       </Loaded>
     {:else}
-      <GraphView {stored} run={null} />
+      <GraphEditor source={graph} {open} isPinned={open.name !== id} />
     {/if}
   {/snippet}
 </Loaded>

@@ -3,13 +3,17 @@ import { EdgeLabel, type EdgeProps } from '@xyflow/svelte';
 import type { MoveEdge } from './drawing.ts';
 
 const MAX_NUMBERS = 2;
+const FLAG_TONES = { review: 'deviation', risk: 'loop' };
 
 const { id, data }: EdgeProps<MoveEdge> = $props();
 </script>
 
 {#if data}
-  {const { curve, steps, tone, isOnRoute, isAbsent } = $derived(data)}
-  <g data-tone={tone ?? 'unscored'} class={{ taken: tone !== null }}>
+  {const { curve, steps, tone, isOnRoute, isAbsent, flag, isSelected } = $derived(data)}
+  <g
+    data-tone={tone ?? (flag ? FLAG_TONES[flag] : isSelected ? 'accent' : 'unscored')}
+    class={{ taken: tone !== null || flag, lit: isSelected }}
+  >
     <marker
       id="head-{id}"
       viewBox="0 0 10 10"
@@ -25,7 +29,11 @@ const { id, data }: EdgeProps<MoveEdge> = $props();
     {#if isOnRoute}
       <path class="route" d={curve.path} />
     {/if}
-    <path class={['line', { absent: isAbsent }]} d={curve.path} marker-end="url(#head-{id})" />
+    <path
+      class={['line', { absent: isAbsent || flag === 'review' }]}
+      d={curve.path}
+      marker-end="url(#head-{id})"
+    />
   </g>
   {#if tone}
     <EdgeLabel {...curve.label} transparent>
@@ -49,6 +57,11 @@ marker {
 .line {
   stroke: var(--tone);
   opacity: 0.4;
+}
+
+.lit .line {
+  stroke-width: 1.5;
+  opacity: 1;
 }
 
 .taken .line {

@@ -16,6 +16,19 @@ const selected = $derived(route.param('node') === (data.state || '?'));
   <Handle type="source" position={Position.Right} />
   {#if data.picture}
     <img src={pictureUrl(data.picture, 192)} alt="" draggable="false">
+  {:else}
+    <small class="absent muted">No picture</small>
+  {/if}
+  {#if data.heat}
+    {const { deviations, loopSteps, share } = $derived(data.heat)}
+    <span class="heat" data-tone={loopSteps > deviations ? 'loop' : 'deviation'} style:--share={share}>
+      {#if deviations > 0}
+        <b data-tone="deviation">{deviations} off path</b>
+      {/if}
+      {#if loopSteps > 0}
+        <b data-tone="loop">{loopSteps} in loops</b>
+      {/if}
+    </span>
   {/if}
   <span class="name clip">{data.name}</span>
   <span class="marks">
@@ -62,6 +75,21 @@ img {
   height: 100%;
   object-fit: cover;
   object-position: top;
+}
+
+.absent {
+  place-self: center;
+}
+
+.heat {
+  position: absolute;
+  inset: 0;
+  display: grid;
+  place-content: center;
+  gap: 3px;
+  border-radius: 8px;
+  background: color-mix(in srgb, var(--tone) calc(15% + 40% * var(--share)), transparent);
+  box-shadow: 0 0 calc(6px + 30px * var(--share)) calc(2px + 8px * var(--share)) var(--tone);
 }
 
 .name {

@@ -1,90 +1,68 @@
 <script lang="ts">
-import type { RunReport } from '../../stream/report.ts';
-import { classOf, describeAction } from '../../stream/wording.ts';
-import { counted, matches } from '../format.ts';
-import ClassBadge from '../parts/ClassBadge.svelte';
+import type { Snippet } from 'svelte';
+import { matches } from '../format.ts';
 import Search from '../parts/Search.svelte';
-import { hrefOf, route } from '../shell/route.svelte.ts';
-import { nameOf, type Scene } from './drawing.ts';
-import { UNKNOWN } from './path.ts';
+import { route } from '../shell/route.svelte.ts';
+import type { OpenGraph } from './open-graph.ts';
+import { select, selectedState } from './selection.ts';
 
 /** All that the drawing says, for the keyboard and for screen readers. */
 interface Props {
-  scene: Scene;
-  run: RunReport | null;
-  selected: string | null;
-  onselect: (state: string | null) => void;
+  open: OpenGraph;
+  ids: string[];
+  noteOf: (state: string) => string;
+  /** Shown under the selected state. */
+  details: Snippet<[string]>;
 }
 
-const { scene, run, selected, onselect }: Props = $props();
-const { graph, visits } = $derived(scene);
+const MAX_ROWS = 100;
 
-const states = $derived(
-  [
-    ...graph.states.map(({ id }) => id),
-    ...(visits.some(({ state }) => state === UNKNOWN) ? [UNKNOWN] : []),
-  ].filter((id) => matches(route.param('q') ?? '', id, nameOf(graph, id))),
-);
+const { open, ids, noteOf, details }: Props = $props();
+
+const selected = $derived(selectedState());
+const query = $derived(route.param('q'));
+const found = $derived(query ? ids.filter((id) => matches(query, id, open.nameOf(id))) : ids);
+const rows = $derived.by(() => {
+  const first = found.slice(0, MAX_ROWS);
+  return selected !== null && ids.includes(selected) && !first.includes(selected)
+    ? [selected, ...first]
+    : first;
+});
+
+const reveal = (element: Element): void => element.parentElement?.scrollIntoView({ block: 'nearest' });
 </script>
 
-<section class="panel" aria-label="States">
+<section class="stack" aria-label="States">
   <div class="row"><Search label="Find a state" /></div>
   <ul>
-    {#each states as id (id)}
-      {const own = $derived(visits.filter(({ state }) => state === id))}
+    {#each rows as id (id)}
       <li>
         <button
           type="button"
           aria-expanded={id === selected}
-          onclick={() => onselect(id === selected ? null : id)}
+          onclick={() => select(id === selected ? null : id)}
         >
-          <span class="grow clip">{nameOf(graph, id)}</span>
-          <small class="muted">{own.length > 0 ? counted(own.length, 'visit') : ''}</small>
+          <span class="grow clip">{open.nameOf(id)}</span>
+          <small class="muted">{noteOf(id)}</small>
         </button>
         {#if id === selected}
-          <div class="details">
-            {#each own as { step }}
-              <a href={hrefOf('runs', run?.id ?? '', { step: step?.index ?? 0 })}>
-                <span class="grow clip"
-                  >{step ? `Step ${step.index}: ${describeAction(step.action)}` : 'The run began here'}</span
-                >
-                {#if step}
-                  <ClassBadge of={classOf(step)} />
-                {/if}
-              </a>
-            {/each}
-            {#each graph.edges.filter(({ from }) => from === id) as edge (edge.id)}
-              <small class="muted clip">{edge.action.type} → {nameOf(graph, edge.to)}</small>
-            {/each}
-          </div>
+          <div class="details stack" {@attach reveal}>{@render details(id)}</div>
         {/if}
       </li>
     {:else}
       <li class="muted">No state matches.</li>
     {/each}
   </ul>
+  {#if found.length > MAX_ROWS}
+    <small class="muted">{found.length - MAX_ROWS} more. Search to find them.</small>
+  {/if}
 </section>
 
 <style>
-section {
-  display: grid;
-  grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
-  gap: 0.4rem;
-  padding: 0.5rem;
-}
-
-ul {
-  overflow-y: auto;
-}
-
-button,
-a {
+button {
   display: flex;
   align-items: center;
   gap: 0.5rem;
-}
-
-button {
   width: 100%;
   padding: 0.35rem 0.5rem;
   border-radius: 0.4rem;
@@ -96,10 +74,7 @@ button:hover,
 }
 
 .details {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: 0.3rem;
-  padding: 0.4rem 0.5rem 0.6rem;
+  padding: 0.5rem 0.5rem 0.8rem;
   font-size: 0.8125rem;
 }
 </style>

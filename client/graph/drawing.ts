@@ -1,19 +1,38 @@
 /** Turns a graph, a task and a run's visits into the nodes and edges that are drawn. */
 import { type Edge as FlowEdge, type Node as FlowNode, Position } from '@xyflow/svelte';
 import type { StepRecord } from '../../stream/events.ts';
-import type { Graph, Task } from '../../stream/graph/schema.ts';
+import { type Heat, troubleOf } from '../../stream/graph/heat.ts';
+import { NEEDS_REVIEW } from '../../stream/graph/routes.ts';
+import type { Edge, Task } from '../../stream/graph/schema.ts';
 import { mapTask } from '../../stream/graph/task.ts';
 import { classOf, type StepClass } from '../../stream/wording.ts';
 import { arc, type Curve, type Layout, NODE, type Point } from './layout.ts';
+import type { OpenGraph } from './open-graph.ts';
 import { pairKey, shortestRoute, UNKNOWN, type Visit } from './path.ts';
 
 export type StateNode = FlowNode<
-  { state: string; name: string; picture: string | null; marks: string[]; visits: number; isAside: boolean },
+  {
+    state: string;
+    name: string;
+    picture: string | null;
+    marks: string[];
+    visits: number;
+    isAside: boolean;
+    heat?: Heat & { share: number };
+  },
   'state'
 >;
 
 export type MoveEdge = FlowEdge<
-  { curve: Curve; steps: number[]; tone: StepClass | null; isOnRoute: boolean; isAbsent: boolean },
+  {
+    curve: Curve;
+    steps: number[];
+    tone: StepClass | null;
+    isOnRoute: boolean;
+    isAbsent: boolean;
+    flag?: 'review' | 'risk';
+    isSelected?: boolean;
+  },
   'move'
 >;
 
@@ -23,9 +42,14 @@ export interface Drawing {
 }
 
 export interface Scene {
-  graph: Graph;
-  task: Task | undefined;
+  open: OpenGraph;
+  task?: Task;
   visits: Visit[];
+  /** Where the phone is, if that is not at the last visit. */
+  here?: string;
+  selected?: string | null;
+  heat?: Heat[];
+  bend?: number;
 }
 
 const WORST_FIRST: StepClass[] = ['loop', 'deviation', 'on_path', 'unscored'];
@@ -36,60 +60,63 @@ const HANDLES: StateNode['handles'] = [
 ];
 const UNROLLED = { columns: 8, gapX: 64, gapY: 60 };
 
-export function nameOf({ states }: Graph, state: string): string {
-  return state === UNKNOWN ? 'Unknown screen' : (states.find(({ id }) => id === state)?.name ?? state);
-}
-
-/** Each state once, with the number of its visits. */
-export function drawMerged(scene: Scene, places: Layout): Drawing {
-  const { graph, task, visits } = scene;
-  const inTask = task && mapTask(graph, task).states;
+/** Each of these states once, with the number of its visits. `shows` picks among the graph's edges. */
+export function drawMerged(
+  scene: Scene,
+  places: Layout,
+  shows: (edge: Edge) => boolean = () => true,
+): Drawing {
+  const { open, task, visits, heat, here = visits.at(-1)?.state } = scene;
+  const inTask = task && mapTask(open.graph, task).states;
+  const worst = Math.max(1, ...(heat ?? []).map(troubleOf));
   const nodes = [...places].flatMap(([state, place]) => {
     const own = visits.filter((visit) => visit.state === state);
     if (state === UNKNOWN && own.length === 0) return [];
-    const picture =
-      graph.states.find(({ id }) => id === state)?.screenshots[0] ?? own.at(-1)?.picture ?? null;
-    const isAside = inTask !== undefined && !inTask.has(state) && own.length === 0;
-    const marks = marksOf(state, task, state === visits.at(-1)?.state);
+    const warmth = heat?.find((each) => each.state === state && troubleOf(each) > 0);
     return nodeOf(nodeId(state), place, {
       state,
-      name: nameOf(graph, state),
-      picture,
-      marks,
+      name: open.nameOf(state),
+      picture: open.pictureOf(state) ?? own.at(-1)?.picture ?? null,
+      marks: marksOf(state, task, state === here),
       visits: own.length,
-      isAside,
+      isAside: heat ? !warmth : inTask !== undefined && !inTask.has(state) && own.length === 0,
+      heat: warmth && { ...warmth, share: troubleOf(warmth) / worst },
     });
   });
 
-  const pairs = new Map(
-    graph.edges.map(({ from, to }) => [
-      pairKey(from, to),
-      { from, to, isAbsent: false, steps: [] as StepRecord[] },
-    ]),
-  );
-  for (const [at, { state: to, step }] of visits.entries()) {
-    const from = visits[at - 1]?.state;
-    if (from === undefined || !step) continue;
-    const pair = pairs.get(pairKey(from, to)) ?? { from, to, isAbsent: true, steps: [] };
+  const pairs = new Map<string, { from: string; to: string; known: Edge[]; steps: StepRecord[] }>();
+  const pairOf = (from: string, to: string) => {
+    const pair = pairs.get(pairKey(from, to)) ?? { from, to, known: open.edgesBetween(from, to), steps: [] };
     pairs.set(pairKey(from, to), pair);
-    pair.steps.push(step);
+    return pair;
+  };
+  for (const state of places.keys())
+    for (const edge of open.edgesFrom.get(state)?.filter(shows) ?? []) pairOf(state, edge.to);
+  for (const [at, { state, step }] of visits.entries()) {
+    const from = visits[at - 1]?.state;
+    if (from !== undefined && step) pairOf(from, state).steps.push(step);
   }
-  const route = task ? shortestRoute(graph, task) : [];
-  const edges = [...pairs.values()].flatMap(({ from, to, isAbsent, steps }) => {
+  const route = task ? shortestRoute(open.graph, task) : [];
+  const edges = [...pairs.values()].flatMap(({ from, to, known, steps }) => {
     const [a, b] = [places.get(from), places.get(to)];
     if (!a || !b) return [];
     return edgeOf(nodeId(from), nodeId(to), steps, {
-      curve: arc(a, b),
+      curve: arc(a, b, scene.bend),
       isOnRoute: route.some((state, at) => state === from && route[at + 1] === to),
-      isAbsent,
+      isAbsent: known.length === 0,
+      flag: known.some(({ status }) => status === NEEDS_REVIEW)
+        ? 'review'
+        : known.some(({ risk }) => risk)
+          ? 'risk'
+          : undefined,
+      isSelected: [from, to].includes(scene.selected ?? '') && Boolean(scene.selected),
     });
   });
   return { nodes, edges };
 }
 
 /** Each visit by itself with the run's own picture, in rows that wind down the page. */
-export function drawUnrolled({ graph, task, visits }: Scene): Drawing {
-  const known = new Set(graph.edges.map(({ from, to }) => pairKey(from, to)));
+export function drawUnrolled({ open, task, visits }: Scene): Drawing {
   const placeOf = (at: number): Point => {
     const [row, column] = [Math.floor(at / UNROLLED.columns), at % UNROLLED.columns];
     const across = row % 2 === 0 ? column : UNROLLED.columns - 1 - column;
@@ -99,7 +126,7 @@ export function drawUnrolled({ graph, task, visits }: Scene): Drawing {
     const marks = marksOf(state, task, at === visits.length - 1);
     return nodeOf(String(at), placeOf(at), {
       state,
-      name: nameOf(graph, state),
+      name: open.nameOf(state),
       picture,
       marks,
       visits: 0,
@@ -108,7 +135,7 @@ export function drawUnrolled({ graph, task, visits }: Scene): Drawing {
   });
   const edges = visits.flatMap(({ state, step }, at) => {
     if (!step) return [];
-    const isAbsent = !known.has(pairKey(visits[at - 1]?.state ?? UNKNOWN, state));
+    const isAbsent = open.edgesBetween(visits[at - 1]?.state ?? UNKNOWN, state).length === 0;
     return edgeOf(String(at - 1), String(at), [step], {
       curve: arc(placeOf(at - 1), placeOf(at), 0),
       isOnRoute: false,
@@ -136,7 +163,7 @@ function edgeOf(
   source: string,
   target: string,
   steps: StepRecord[],
-  data: Pick<NonNullable<MoveEdge['data']>, 'curve' | 'isOnRoute' | 'isAbsent'>,
+  data: Omit<NonNullable<MoveEdge['data']>, 'steps' | 'tone'>,
 ): MoveEdge {
   const tone = WORST_FIRST.find((each) => steps.some((step) => classOf(step) === each)) ?? null;
   return {

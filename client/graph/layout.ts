@@ -17,6 +17,9 @@ export interface Curve {
 /** Top left corners, by state. */
 export type Layout = Map<string, Point>;
 
+/** A larger graph is drawn around the task, the run and the selected state. */
+export const MAX_ROUTE_STATES = 60;
+
 const CELL = { width: 190, height: 250 };
 /** States that nothing leads to are spread over so many columns. */
 const LOOSE_COLUMNS = 8;
@@ -25,7 +28,7 @@ const LOOSE_COLUMNS = 8;
  * The shortest route runs along one row. Every other state goes one column on from the first state that leads to
  * it, in the nearest free row. A general layout makes a tangle of an app's tabs and back buttons.
  */
-export function layOut(states: string[], edges: Edge[], route: string[]): Layout {
+export function layOut(states: string[], edgesFrom: Map<string, Edge[]>, route: string[]): Layout {
   const places: Layout = new Map();
   const taken = new Set<string>();
   const place = (state: string, x: number, nearY: number): void => {
@@ -38,12 +41,30 @@ export function layOut(states: string[], edges: Edge[], route: string[]): Layout
   for (const [at, state] of route.entries()) place(state, at * CELL.width, 0);
   // A map also iterates over entries added meanwhile.
   for (const [state, { x, y }] of places) {
-    for (const { from, to } of edges) if (from === state && states.includes(to)) place(to, x + CELL.width, y);
+    for (const { to } of edgesFrom.get(state) ?? []) if (states.includes(to)) place(to, x + CELL.width, y);
   }
   for (const [at, state] of [UNKNOWN, ...states.filter((id) => !places.has(id))].entries()) {
     place(state, (at % LOOSE_COLUMNS) * CELL.width, CELL.height);
   }
   return places;
+}
+
+export interface Area extends Point {
+  width: number;
+  height: number;
+}
+
+export function areaOf(places: Point[]): Area {
+  const least = (side: keyof Point, sign: number): number =>
+    places.reduce((end, place) => Math.min(end, sign * place[side]), Infinity);
+  const [x, y] = [least('x', 1), least('y', 1)];
+  return { x, y, width: NODE.width - least('x', -1) - x, height: NODE.height - least('y', -1) - y };
+}
+
+export function isIn({ x, y, width, height }: Area, place: Point): boolean {
+  return (
+    place.x + NODE.width >= x && place.x <= x + width && place.y + NODE.height >= y && place.y <= y + height
+  );
 }
 
 /** It bends to its left, so that the ways there and back lie apart. */

@@ -2,6 +2,7 @@
 import type { StepRecord } from '../../stream/events.ts';
 import type { Graph, Task } from '../../stream/graph/schema.ts';
 import { isNearer, mapTask } from '../../stream/graph/task.ts';
+import type { OpenGraph } from './open-graph.ts';
 
 /** Stands for every screen that is no state. A state's id is never empty. */
 export const UNKNOWN = '';
@@ -42,12 +43,12 @@ export function shortestRoute(graph: Graph, task: Task): string[] {
 }
 
 /** At most `limit` states, unless the seeds are more: the seeds, then those that they lead to, and so on. */
-export function statesAround(graph: Graph, seeds: string[], limit: number): string[] {
+export function statesAround({ graph, edgesFrom }: OpenGraph, seeds: string[], limit: number): string[] {
   const all = graph.states.map(({ id }) => id);
   if (all.length <= limit) return all;
   const near = new Set(seeds);
   for (const state of near) {
-    for (const { from, to } of graph.edges) if (from === state && near.size < limit) near.add(to);
+    for (const { to } of edgesFrom.get(state) ?? []) if (near.size < limit) near.add(to);
   }
   return all.filter((id) => near.has(id));
 }

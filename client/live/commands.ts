@@ -71,3 +71,20 @@ export function pin(id: string, pinned: boolean): Promise<boolean> {
 export function attachTask(id: string, graph: string, task: string): Promise<boolean> {
   return attempt(api.runs[':id'].task.$put({ param: { id }, json: { graph, task } }));
 }
+
+export function decideTap(serial: string, id: string, allowed: boolean): Promise<boolean> {
+  return attempt(phone.taps[':id'].$put({ param: { ...of(serial).param, id }, json: { allowed } }));
+}
+
+export function setNextTask(serial: string, json: { graph: string; task: string } | null): Promise<boolean> {
+  const route = phone['next-task'];
+  return attempt(json ? route.$put({ ...of(serial), json }) : route.$delete(of(serial)));
+}
+
+export function demonstrate(serial: string, instruction: string): Promise<boolean> {
+  return attempt(phone.demonstrate.$post({ ...of(serial), json: { instruction } }));
+}
+
+export function stopExploring(id: string): Promise<boolean> {
+  return attempt(api.explorations[':id'].stop.$post({ param: { id } }));
+}

@@ -9,6 +9,8 @@ export class Resource<T> {
   readonly #fetch: () => Promise<T>;
   /** Events that come while it loads, which the answer may or may not include. */
   #early: LoggedEvent[] = [];
+  #isStale = false;
+  #refreshing: Promise<void> | null = null;
   readonly #apply: (value: T, event: LoggedEvent) => void;
 
   /** `apply` must skip an event that the value already includes. */
@@ -26,6 +28,13 @@ export class Resource<T> {
     });
   }
 
+  /** Fetches it again, and shows the old value meanwhile. Calls during a fetch are served by one more after it. */
+  async refresh(): Promise<void> {
+    this.#isStale = true;
+    this.#refreshing ??= this.#catchUp();
+    await this.#refreshing;
+  }
+
   async load(): Promise<void> {
     this.value = null;
     this.error = null;
@@ -37,5 +46,13 @@ export class Resource<T> {
       this.error = messageOf(error);
     }
     this.#early = [];
+  }
+
+  async #catchUp(): Promise<void> {
+    while (this.#isStale) {
+      this.#isStale = false;
+      this.value = await this.#fetch().catch(() => this.value);
+    }
+    this.#refreshing = null;
   }
 }

@@ -1,7 +1,8 @@
 /** What the pages show, each as a resource that follows the feed. */
 import type { StoredGraph } from '../../server/store/graph-store.ts';
-import type { LoggedEvent } from '../../stream/events.ts';
+import type { ExplorationEvent, LoggedEvent } from '../../stream/events.ts';
 import { applyEvent, type RunReport } from '../../stream/report.ts';
+import { OpenGraph } from '../graph/open-graph.ts';
 import { answer, api } from './api.ts';
 import { Resource } from './resource.svelte.ts';
 
@@ -10,7 +11,7 @@ export const MAX_RAW_EVENTS = 5000;
 
 export function runSource(id: string): Resource<RunReport> {
   return new Resource<RunReport>(
-    () => answer(api.runs[':id'].$get({ param: { id: encodeURIComponent(id) } })),
+    () => answer(api.runs[':id'].$get(byId(id))),
     (report, event) => {
       if (event.run === id && event.seq > report.seq) applyEvent(report, event);
     },
@@ -34,13 +35,30 @@ export function eventSource(
   );
 }
 
-export function graphSource(id: string): Resource<StoredGraph> {
+export const byId = (id: string): { param: { id: string } } => ({ param: { id: encodeURIComponent(id) } });
+
+/** By a version's id, or the newest of a name. */
+export function graphSource(key: string): Resource<OpenGraph> {
   return new Resource(
-    async () =>
-      (await answer(api.graphs[':id'].$get({ param: { id: encodeURIComponent(id) } }))) as StoredGraph,
+    async () => new OpenGraph((await answer(api.graphs[':id'].$get(byId(key)))) as StoredGraph),
   );
+}
+
+export function versionsSource(key: string) {
+  return new Resource(async () => (await answer(api.graphs[':id'].versions.$get(byId(key)))).versions);
 }
 
 export function graphListSource() {
   return new Resource(() => answer(api.graphs.$get()));
+}
+
+/** It is fetched again whenever an exploration has news. */
+export function explorationSource<T>(
+  fetch: () => Promise<T>,
+  matters: (event: ExplorationEvent) => boolean,
+): Resource<T> {
+  const source: Resource<T> = new Resource(fetch, (_, event) => {
+    if (event.type === 'exploration' && matters(event)) void source.refresh();
+  });
+  return source;
 }

@@ -3,7 +3,7 @@ import { BellRing, Eye } from '@lucide/svelte';
 import type { AlarmRecord, RunReport } from '../../stream/report.ts';
 import { formatSpan } from '../format.ts';
 import { serverNow } from '../live/clock.svelte.ts';
-import { acknowledge } from '../live/commands.ts';
+import { acknowledge, decideTap } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';
 import { hrefOf } from '../shell/route.svelte.ts';
 
@@ -11,8 +11,12 @@ import { hrefOf } from '../shell/route.svelte.ts';
 const { run, alarms }: { run: RunReport; alarms: AlarmRecord[] } = $props();
 
 const fresh = $derived(alarms.filter(({ acknowledgedAt }) => !acknowledgedAt));
-const first = $derived(fresh[0] ?? alarms[0]);
-const messages = $derived(alarms.map(({ message }) => message).join(' · '));
+const heldTap = $derived(
+  run.status === 'running' ? alarms.find(({ kind }) => kind === 'red_line') : undefined,
+);
+const first = $derived(heldTap ?? fresh[0] ?? alarms[0]);
+/** Whoever allows a tap must see which. */
+const messages = $derived(heldTap?.message ?? alarms.map(({ message }) => message).join(' · '));
 const Icon = $derived(fresh.length > 0 ? BellRing : Eye);
 </script>
 
@@ -27,14 +31,27 @@ const Icon = $derived(fresh.length > 0 ? BellRing : Eye);
           : ''}
       </small>
     </a>
-    <button
-      class="button"
-      type="button"
-      disabled={fresh.length === 0 || !feed.isLive}
-      onclick={() => acknowledge(run.id, fresh)}
-    >
-      {fresh.length > 0 ? 'Acknowledge' : 'Acknowledged'}
-    </button>
+    {#if heldTap}
+      {#each [false, true] as allowed (allowed)}
+        <button
+          class="button"
+          type="button"
+          disabled={!feed.isLive}
+          onclick={() => decideTap(run.serial ?? '', heldTap.id, allowed)}
+        >
+          {allowed ? 'Allow' : 'Refuse'}
+        </button>
+      {/each}
+    {:else}
+      <button
+        class="button"
+        type="button"
+        disabled={fresh.length === 0 || !feed.isLive}
+        onclick={() => acknowledge(run.id, fresh)}
+      >
+        {fresh.length > 0 ? 'Acknowledge' : 'Acknowledged'}
+      </button>
+    {/if}
   </div>
 {/if}
 

@@ -1,28 +1,33 @@
 <script lang="ts">
 import { Pause, Play, RotateCcw, Square } from '@lucide/svelte';
 import type { Device } from '../../stream/events.ts';
-import { pause, resume, stop } from '../live/commands.ts';
+import { pause, resume, stop, stopExploring } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';
 import ResetDialog from './ResetDialog.svelte';
 
 const { device }: { device: Device } = $props();
-const { serial, gate } = $derived(device);
+const { serial, gate, exploration } = $derived(device);
 
 let resetting = $state(false);
 
-const ToggleIcon = $derived(gate === 'open' ? Pause : Play);
+const ToggleIcon = $derived(gate === 'open' || exploration ? Pause : Play);
 </script>
 
 <fieldset aria-label="Controls of {serial}" disabled={!feed.isLive}>
-  <button class="button" type="button" onclick={() => (gate === 'open' ? pause : resume)(serial)}>
-    <ToggleIcon size="0.85rem" />{gate === 'open' ? 'Pause' : 'Resume'}
+  <button
+    class="button"
+    type="button"
+    disabled={exploration !== null}
+    onclick={() => (gate === 'open' ? pause : resume)(serial)}
+  >
+    <ToggleIcon size="0.85rem" />{gate === 'open' || exploration ? 'Pause' : 'Resume'}
   </button>
   <button
     class="button"
     type="button"
     data-tone="loop"
-    disabled={gate === 'stopped'}
-    onclick={() => stop(serial)}
+    disabled={gate === 'stopped' && !exploration}
+    onclick={() => (exploration ? stopExploring(exploration) : stop(serial))}
   >
     <Square size="0.85rem" />Stop
   </button>

@@ -2,14 +2,21 @@
 import { X } from '@lucide/svelte';
 import type { Snippet } from 'svelte';
 
-const { title, onclose, children }: { title: string; onclose: () => void; children: Snippet } = $props();
+interface Props {
+  title: string;
+  wide?: boolean;
+  onclose: () => void;
+  children: Snippet;
+}
+
+const { title, wide = false, onclose, children }: Props = $props();
 
 let dialog: HTMLDialogElement;
 
 $effect(() => dialog.showModal());
 </script>
 
-<dialog class="panel" aria-label={title} bind:this={dialog} {onclose}>
+<dialog class={['panel', { wide }]} aria-label={title} bind:this={dialog} {onclose}>
   <header>
     <h2 class="grow">{title}</h2>
     <button type="button" aria-label="Close" onclick={() => dialog.close()}><X size="1.1rem" /></button>
@@ -20,12 +27,17 @@ $effect(() => dialog.showModal());
 <style>
 dialog[open] {
   display: grid;
+  grid-template-columns: minmax(0, 1fr);
   gap: 0.8rem;
   width: 30rem;
   padding: 1.25rem;
   color: var(--text);
   white-space: normal;
   overflow-wrap: anywhere;
+}
+
+dialog[open].wide {
+  width: 48rem;
 }
 
 dialog::backdrop {

@@ -34,6 +34,8 @@ function gistOf(event: LoggedEvent): string {
       return event.verdict.error?.message ?? event.verdict.reason ?? '';
     case 'correction':
       return `${event.correction.field}: ${event.correction.value}`;
+    case 'exploration':
+      return `${event.status}, turn ${event.turns}`;
     case 'task':
       return event.task.id;
     case 'gap':

@@ -1,9 +1,10 @@
 <script lang="ts">
-import { Hand } from '@lucide/svelte';
+import { GraduationCap, Hand } from '@lucide/svelte';
 import { pause } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';
 import type { Station } from '../live/fleet.svelte.ts';
 import LiveScreen from '../parts/LiveScreen.svelte';
+import DemonstrateDialog from './DemonstrateDialog.svelte';
 import OperatorKeys from './OperatorKeys.svelte';
 import TouchPad from './TouchPad.svelte';
 
@@ -13,14 +14,19 @@ const { device } = $derived(station);
 const { serial, gate, video } = $derived(device);
 
 /** Only after asking for it, so that a stray click on a paused phone does nothing. */
-let isOperating = $state(false);
+let hasAsked = $state(false);
+let isBriefing = $state(false);
+
+const shown = $derived(station.run?.demonstration && station.run.status === 'running' ? station.run : null);
+const isOperating = $derived(hasAsked || shown !== null);
+const isAway = $derived(!feed.isLive || gate === 'stopped' || device.state !== 'device');
 
 $effect(() => {
-  if (gate !== 'paused') isOperating = false;
+  if (gate !== 'paused') hasAsked = false;
 });
 
 async function takeOver(): Promise<void> {
-  isOperating = await pause(serial);
+  hasAsked = await pause(serial);
 }
 </script>
 
@@ -33,21 +39,25 @@ async function takeOver(): Promise<void> {
     {/snippet}
   </LiveScreen>
   {#if isOperating}
-    <OperatorKeys {device} />
+    <OperatorKeys {device} demonstration={shown?.id} />
   {:else}
     <div class="foot">
       <p class="muted">Live from <b>{video.source}</b>. {video.note}</p>
-      <button
-        class="button"
-        type="button"
-        disabled={!feed.isLive || gate === 'stopped' || device.state !== 'device'}
-        onclick={takeOver}
-      >
+      <button class="button" type="button" disabled={isAway} onclick={takeOver}>
         <Hand size="0.9rem" />Take over
       </button>
+      {#if station.run?.status !== 'running'}
+        <button class="button" type="button" disabled={isAway} onclick={() => (isBriefing = true)}>
+          <GraduationCap size="0.9rem" />Demonstrate
+        </button>
+      {/if}
     </div>
   {/if}
 </div>
+
+{#if isBriefing}
+  <DemonstrateDialog {serial} onclose={() => (isBriefing = false)} />
+{/if}
 
 <style>
 .phone {

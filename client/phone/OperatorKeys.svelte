@@ -3,6 +3,8 @@ import { ArrowLeft, CornerDownLeft, Delete, House, LayoutGrid } from '@lucide/sv
 import type { Device } from '../../stream/events.ts';
 import { operate, resume } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';
+import { wishToLearn } from '../run/learn-wish.ts';
+import { hrefOf, route } from '../shell/route.svelte.ts';
 
 const KEYS = [
   { key: 'BACK', label: 'Back', Icon: ArrowLeft },
@@ -12,7 +14,8 @@ const KEYS = [
   { key: 'ENTER', label: 'Enter', Icon: CornerDownLeft },
 ];
 
-const { device }: { device: Device } = $props();
+/** `demonstration` is the run that the operator's inputs are the steps of. */
+const { device, demonstration }: { device: Device; demonstration?: string } = $props();
 const { serial, held } = $derived(device);
 
 let text = $state('');
@@ -22,6 +25,12 @@ let skipHeld = $state(true);
 async function type(event: SubmitEvent): Promise<void> {
   event.preventDefault();
   if (text && (await operate(serial, { action: { type: 'type', text }, secret }))) text = '';
+}
+
+async function handBack(): Promise<void> {
+  const run = demonstration;
+  if (run) wishToLearn(run);
+  if ((await resume(serial, skipHeld)) && run) route.go(hrefOf('runs', run));
 }
 </script>
 
@@ -59,8 +68,8 @@ async function type(event: SubmitEvent): Promise<void> {
         ><input type="checkbox" bind:checked={skipHeld}>Skip the held action</label
       >
     {/if}
-    <button class="button" type="button" data-tone="accent" onclick={() => resume(serial, skipHeld)}>
-      Hand back
+    <button class="button" type="button" data-tone="accent" onclick={handBack}>
+      {demonstration ? 'Finish and learn' : 'Hand back'}
     </button>
   </div>
 </fieldset>

@@ -1,8 +1,10 @@
 <script lang="ts">
 import { titleOf } from '../format.ts';
+import { setNextTask } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';
 import { fleet } from '../live/fleet.svelte.ts';
 import { eventSource } from '../live/sources.ts';
+import AlarmCard from '../parts/AlarmCard.svelte';
 import Badge from '../parts/Badge.svelte';
 import Controls from '../parts/Controls.svelte';
 import Loaded from '../parts/Loaded.svelte';
@@ -26,6 +28,9 @@ const source = $derived(eventSource({ serial }, SHOWN_EVENTS));
       <h1>{serial}</h1>
       <Badge {...phoneStanding(station)} />
       <span class="grow"></span>
+      {#if station.run}
+        <AlarmCard run={station.run} alarms={station.alarms} />
+      {/if}
       <a class="button" href="/runs?q={encodeURIComponent(serial)}">Its runs</a>
       <Controls device={station.device} />
     </header>
@@ -35,6 +40,23 @@ const source = $derived(eventSource({ serial }, SHOWN_EVENTS));
         {#if station.run}
           <h3>Newest run</h3>
           <a href={hrefOf('runs', station.run.id)}>{titleOf(station.run)}</a>
+        {/if}
+        {#if station.device.exploration}
+          <a href={hrefOf('explorations', station.device.exploration)}>It is being explored</a>
+        {/if}
+        {#if station.device.nextTask}
+          <h3>Its next run is labelled against</h3>
+          <p class="row">
+            <span class="grow">{station.device.nextTask.instruction || station.device.nextTask.id}</span>
+            <button
+              class="button small"
+              type="button"
+              disabled={!feed.isLive}
+              onclick={() => setNextTask(serial, null)}
+            >
+              Clear
+            </button>
+          </p>
         {/if}
         {#if feed.status}
           <h3>Point an agent at it</h3>

@@ -1,6 +1,6 @@
 <script lang="ts">
+import { counted } from '../../stream/wording.ts';
 import AuditList from '../audit/AuditList.svelte';
-import { counted } from '../format.ts';
 import { answer, api } from '../live/api.ts';
 import { feed } from '../live/feed.svelte.ts';
 import { Resource } from '../live/resource.svelte.ts';

@@ -3,7 +3,7 @@ import { SvelteMap } from 'svelte/reactivity';
 import type { ReviewItem as Item } from '../../server/judging/overview.ts';
 import { REVIEW_KINDS, type ReviewKind } from '../../stream/review.ts';
 import type { Correction } from '../../stream/verdicts.ts';
-import { counted } from '../format.ts';
+import { counted } from '../../stream/wording.ts';
 import NoJudge from '../judge/NoJudge.svelte';
 import { correct } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-import NoGraphs from '../graph/NoGraphs.svelte';
+import NoGraphs from '../library/NoGraphs.svelte';
 import { attachTask } from '../live/commands.ts';
 import { graphListSource } from '../live/sources.ts';
 import Dialog from '../parts/Dialog.svelte';

@@ -1,7 +1,8 @@
 <script lang="ts">
-import { Link, Workflow } from '@lucide/svelte';
+import { GraduationCap, Layers, Link, Workflow } from '@lucide/svelte';
 import type { RunReport } from '../../stream/report.ts';
-import { counted, formatDate, formatSpan, formatTime, titleOf } from '../format.ts';
+import { counted } from '../../stream/wording.ts';
+import { formatDate, formatSpan, formatTime, titleOf } from '../format.ts';
 import { serverNow } from '../live/clock.svelte.ts';
 import { acknowledge } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';
@@ -13,10 +14,15 @@ import { shortcuts } from '../shell/keys.ts';
 import { hrefOf } from '../shell/route.svelte.ts';
 import { phoneStanding, runStanding } from '../status.ts';
 import AttachTask from './AttachTask.svelte';
+import LearnTask from './LearnTask.svelte';
+import { takeWishToLearn } from './learn-wish.ts';
+import Results from './Results.svelte';
 
 const { run }: { run: RunReport } = $props();
 
 let attaching = $state(false);
+let comparing = $state(false);
+let learning = $state(false);
 
 /** Only while this is the phone's newest run, so that no button here acts on another. */
 const station = $derived(fleet.stations.find(({ device }) => device.run === run.id));
@@ -31,6 +37,10 @@ const facts = $derived([
   run.cause,
   run.video?.deleted && 'Its video has been deleted',
 ]);
+
+$effect(() => {
+  if (run.status !== 'running' && takeWishToLearn(run.id)) learning = true;
+});
 </script>
 
 <svelte:window onkeydown={shortcuts({ a: () => feed.isLive && acknowledge(run.id, alarms) })} />
@@ -59,6 +69,16 @@ const facts = $derived([
       ><Workflow size="0.9rem" />Path</a
     >
   {/if}
+  {#if run.task}
+    <button class="button" type="button" onclick={() => (comparing = true)}>
+      <Layers size="0.9rem" />{counted(run.earlierResults.length + 1, 'result')}
+    </button>
+  {/if}
+  {#if run.status !== 'running' && run.steps.length > 0}
+    <button class="button" type="button" disabled={!feed.isLive} onclick={() => (learning = true)}>
+      <GraduationCap size="0.9rem" />{run.task ? 'Learn its route' : 'Learn a task'}
+    </button>
+  {/if}
   <button class="button" type="button" disabled={!feed.isLive} onclick={() => (attaching = true)}>
     <Link size="0.9rem" />{run.task ? 'Change task' : 'Attach a task'}
   </button>
@@ -79,6 +99,12 @@ const facts = $derived([
 
 {#if attaching}
   <AttachTask run={run.id} onclose={() => (attaching = false)} />
+{/if}
+{#if comparing}
+  <Results {run} onclose={() => (comparing = false)} />
+{/if}
+{#if learning}
+  <LearnTask {run} onclose={() => (learning = false)} />
 {/if}
 
 <style>

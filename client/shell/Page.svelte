@@ -1,6 +1,6 @@
 <script lang="ts">
 import AuditPage from '../audit/AuditPage.svelte';
-import GraphList from '../graph/GraphList.svelte';
+import GraphList from '../library/GraphList.svelte';
 import { messageOf } from '../live/api.ts';
 import Placeholder from '../parts/Placeholder.svelte';
 import PhonePage from '../phone/PhonePage.svelte';
@@ -23,10 +23,12 @@ const id = $derived(new URLSearchParams(`id=${encodedId ?? ''}`).get('id'));
     {:else}
       <RunList />
     {/if}
-  {:else if section === 'graphs' && id}
-    <!-- The drawing library is large, and only this page needs it. -->
-    {#await import('../graph/GraphPage.svelte') then { default: GraphPage }}
-      <GraphPage {id} />
+  {:else if (section === 'graphs' || section === 'explorations') && id}
+    <!-- The drawing library is large, and only these pages need it. -->
+    {#await section === 'graphs'
+      ? import('../graph/GraphPage.svelte')
+      : import('../explore/ExplorationPage.svelte') then { default: Drawn }}
+      <Drawn {id} />
     {:catch error}
       <Placeholder
         title="The graph view could not be loaded"

@@ -12,7 +12,7 @@ const SECTIONS = [
   { href: '/', label: 'Live', Icon: LayoutGrid, pattern: /^\/($|phones)/ },
   { href: '/runs', label: 'Runs', Icon: History, pattern: /^\/runs/ },
   { href: '/review', label: 'Review', Icon: Scale, pattern: /^\/(review|audits)/ },
-  { href: '/graphs', label: 'Graphs', Icon: Workflow, pattern: /^\/graphs/ },
+  { href: '/graphs', label: 'Graphs', Icon: Workflow, pattern: /^\/(graphs|explorations)/ },
 ];
 
 let helping = $state(false);

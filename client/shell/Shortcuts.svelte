@@ -29,7 +29,10 @@ const GROUPS = {
     ['↑ ↓', 'Go back or skip'],
     ['u', 'Undo'],
   ],
-  Graph: [['f', 'Fit to the window']],
+  Graph: [
+    ['f', 'Fit to the window'],
+    ['u', 'Undo the last edit'],
+  ],
 };
 </script>
 

@@ -61,7 +61,7 @@ function withParams(base: URL, params: Params): URL {
 }
 
 export function hrefOf(
-  section: 'runs' | 'graphs' | 'phones' | 'audits',
+  section: 'runs' | 'graphs' | 'phones' | 'audits' | 'explorations',
   id: string,
   params: Params = {},
 ): string {

@@ -1,6 +1,6 @@
 <script lang="ts">
-import { classOf, describeAction } from '../../stream/wording.ts';
-import { counted, formatSpan, titleOf } from '../format.ts';
+import { classOf, counted, describeAction } from '../../stream/wording.ts';
+import { formatSpan, titleOf } from '../format.ts';
 import { serverNow } from '../live/clock.svelte.ts';
 import type { Station } from '../live/fleet.svelte.ts';
 import Badge from '../parts/Badge.svelte';
@@ -14,12 +14,19 @@ import { phoneStanding } from '../status.ts';
 const { station }: { station: Station } = $props();
 const { device, run, alarms } = $derived(station);
 
+const href = $derived(
+  device.exploration
+    ? hrefOf('explorations', device.exploration)
+    : run
+      ? hrefOf('runs', run.id)
+      : hrefOf('phones', device.serial),
+);
 const step = $derived(run?.steps.at(-1));
 const state = $derived(run?.steps.findLast(({ evidence }) => evidence.match)?.to);
 const facts = $derived(
   run
     ? [run.agent, counted(run.steps.length, 'step'), formatSpan((run.endedAt ?? serverNow()) - run.startedAt)]
-    : ['A run begins at its first action'],
+    : [device.exploration ? 'Agents are shut out meanwhile' : 'A run begins at its first action'],
 );
 </script>
 
@@ -29,19 +36,20 @@ const facts = $derived(
     <small class="source muted grow clip" title={device.video.note}>{device.video.source}</small>
     <Badge {...phoneStanding(station)} />
   </header>
-  <a
-    class="body"
-    data-phone={device.serial}
-    href={run ? hrefOf('runs', run.id) : hrefOf('phones', device.serial)}
-  >
+  <a class="body" data-phone={device.serial} {href}>
     <div class="screen"><LiveScreen {station} /></div>
-    <b class="clip" title={run?.instruction}>{run ? titleOf(run) : 'Waiting for an agent'}</b>
+    <b class="clip" title={run?.instruction}
+      >{run ? titleOf(run) : device.exploration ? 'Exploring an app' : 'Waiting for an agent'}</b
+    >
     <small class="muted clip">{facts.filter(Boolean).join(' · ')}</small>
     <ClassStrip classes={run?.steps.slice(-30).map(classOf) ?? []} />
     <div class="latest">
       {#if device.held.length > 0}
         <Badge word="Held" tone="deviation" />
         <code class="clip">{device.held[0]}</code>
+      {:else if device.nextTask && run?.status !== 'running'}
+        <Badge word="Next" tone="accent" />
+        <span class="grow clip">{device.nextTask.instruction || device.nextTask.id}</span>
       {:else if step}
         <ClassBadge of={classOf(step)} />
         <span class="grow clip">{describeAction(step.action)}</span>

@@ -5,14 +5,18 @@ interface Group {
   holds(station: Station): boolean;
 }
 
-const isRunning = ({ run }: Station): boolean => run?.status === 'running';
+const isRunning = ({ run, device }: Station): boolean =>
+  run?.status === 'running' || device.exploration !== null;
 
 /** The counts above the wall, each of which is also a filter. */
 export const GROUPS: Record<string, Group> = {
   all: { label: 'All', holds: () => true },
   alarm: { label: 'Alarm', holds: ({ alarms }) => alarms.length > 0 },
   running: { label: 'Running', holds: isRunning },
-  halted: { label: 'Paused or stopped', holds: ({ device }) => device.gate !== 'open' },
+  halted: {
+    label: 'Paused or stopped',
+    holds: ({ device }) => device.gate !== 'open' && !device.exploration,
+  },
   free: {
     label: 'Free',
     holds: (station) =>

@@ -13,6 +13,8 @@ export interface Caller {
   cut(): void;
   /** The command will not be carried out, and is to be answered as if it had been. */
   skip?(): void;
+  /** What the client is told if the command is refused. */
+  explain?(refusal: string): void;
 }
 
 /** A command that the gate has let through. */

@@ -35,7 +35,10 @@ export async function relayService(link: Link, request: Buffer, phone: Checkpoin
     refusal =
       service.framing === 'packets' ? Buffer.concat([OKAY, shellPacket(SHELL.exit, Buffer.of(0))]) : OKAY;
   };
-  const caller: Caller = { gone: client.ended, cut, skip };
+  const explain = (cause: string): void => {
+    refusal = failure(cause);
+  };
+  const caller: Caller = { gone: client.ended, cut, skip, explain };
   const passage = await phone.admit(service, caller);
   if (!passage) return void (await client.write(refusal));
 

@@ -9,6 +9,7 @@ import { Observable } from 'rxjs';
 import type { Size } from '../../stream/actions.ts';
 import { LATE, within } from '../deadline.ts';
 import { messageOf, Problem } from '../problem.ts';
+import { focusIn } from './windows.ts';
 import { Wire } from './wire.ts';
 
 const COMMAND_MS = 10_000;
@@ -89,8 +90,7 @@ export class Remote {
 
   /** As `package/class`. Null while a menu or the notification shade has the focus. */
   async focusedActivity(): Promise<string | null> {
-    const windows = await this.shell('dumpsys window');
-    return /mCurrentFocus=Window\{\S+ (?:u\d+ )?([\w.]+\/[\w.$]+)/.exec(windows)?.[1] ?? null;
+    return focusIn(await this.shell('dumpsys window'));
   }
 
   async keyboard(): Promise<string | null> {

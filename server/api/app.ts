@@ -11,6 +11,7 @@ import { Problem, type ProblemCode } from '../problem.ts';
 import { acceptLink, requireToken } from './access.ts';
 import { auditRoutes } from './audit-routes.ts';
 import { deviceRoutes } from './device-routes.ts';
+import { explorationRoutes } from './exploration-routes.ts';
 import { graphRoutes } from './graph-routes.ts';
 import { query } from './input.ts';
 import { judgeRoutes } from './judge-routes.ts';
@@ -57,6 +58,7 @@ function apiRoutes(monitor: Monitor) {
     .route('/', judgeRoutes(monitor))
     .route('/audits', auditRoutes(monitor))
     .route('/graphs', graphRoutes(monitor))
+    .route('/explorations', explorationRoutes(monitor))
     .route('/pictures', pictureRoutes(monitor.store.pictures));
 }
 

@@ -4,7 +4,7 @@ import { pictureIn } from '../capture/screencap.ts';
 import { thumbnail } from '../capture/thumbnail.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { inputSchema } from '../monitor/operator-input.ts';
-import { PACKAGE_NAME } from '../monitor/traces.ts';
+import { isApp, PACKAGE_NAME } from '../monitor/traces.ts';
 import { Problem } from '../problem.ts';
 import { json } from './input.ts';
 
@@ -17,7 +17,10 @@ const resetBody = z.strictObject({
   confirm: z.string().optional(),
 });
 
-export function deviceRoutes({ bench, store }: Monitor) {
+const taskBody = z.strictObject({ graph: z.string().min(1), task: z.string().min(1).optional() });
+const demonstrationBody = z.strictObject({ instruction: z.string().trim().min(1).max(20_000) });
+
+export function deviceRoutes({ bench, graphs, store }: Monitor) {
   return new Hono()
     .get('/', (c) => c.json({ devices: bench.phones.map(({ device }) => device), seq: store.events.lastSeq }))
     .post('/:serial/pause', (c) => {
@@ -33,6 +36,26 @@ export function deviceRoutes({ bench, store }: Monitor) {
     .post('/:serial/input', json(inputSchema), async (c) =>
       c.json(await bench.find(c.req.param('serial')).operate(c.req.valid('json'))),
     )
+    .post('/:serial/demonstrate', json(demonstrationBody), async (c) => {
+      const run = await bench.find(c.req.param('serial')).demonstrate(c.req.valid('json').instruction);
+      return c.json(run.report, 201);
+    })
+    .put('/:serial/taps/:id', json(z.strictObject({ allowed: z.boolean() })), (c) => {
+      const phone = bench.find(c.req.param('serial'));
+      phone.heldTaps.decide(c.req.param('id'), c.req.valid('json').allowed ? 'allowed' : 'refused');
+      return c.json(phone.device);
+    })
+    .put('/:serial/next-task', json(taskBody), async (c) => {
+      const phone = bench.find(c.req.param('serial'));
+      const { graph, task } = c.req.valid('json');
+      phone.setNextTask(await graphs.assign(graph, task));
+      return c.json(phone.device);
+    })
+    .delete('/:serial/next-task', (c) => {
+      const phone = bench.find(c.req.param('serial'));
+      phone.setNextTask(null);
+      return c.json(phone.device);
+    })
     .post('/:serial/stop', async (c) => {
       const phone = bench.find(c.req.param('serial'));
       const cutOff = await phone.stop();
@@ -50,6 +73,11 @@ export function deviceRoutes({ bench, store }: Monitor) {
       }
       const { cutOff, steps } = await phone.reset(clearData);
       return c.json({ ...phone.device, timedOut: cutOff.length > 0, cutOff, steps });
+    })
+    .get('/:serial/focus', async (c) => {
+      const activity = await bench.find(c.req.param('serial')).remote.focusedActivity();
+      const app = activity?.replace(/\/.*/, '') ?? '';
+      return c.json({ activity, app: isApp(app) ? app : null });
     })
     .get('/:serial/screen', async (c) => {
       const phone = bench.find(c.req.param('serial'));

@@ -1,5 +1,4 @@
 /** A run's video, single frames of it, and the run as files to take away. */
-import { ReadableStream as WebStream } from 'node:stream/web';
 import { makeZip } from 'client-zip';
 import { type Context, Hono } from 'hono';
 import parseRange from 'range-parser';
@@ -12,6 +11,7 @@ import type { Monitor } from '../monitor/monitor.ts';
 import type { Recording } from '../store/video-store.ts';
 import { pictureOf } from '../video/ffmpeg.ts';
 import { query, widthPx } from './input.ts';
+import { bodyOf, download } from './output.ts';
 
 const contentsQuery = z.object({ from: z.coerce.number().int().min(0).default(0) });
 const frameQuery = z.object({ at: z.coerce.number(), width: widthPx.optional() });
@@ -60,7 +60,7 @@ export function recordingRoutes(monitor: Monitor) {
       return c.body(
         bodyOf(() => plainMp4(store.videos, recording)),
         200,
-        download(`${recording.run}.mp4`, 'video/mp4'),
+        download(`run-${recording.run}.mp4`, 'video/mp4'),
       );
     })
     .get('/:id/export.zip', (c) => {
@@ -68,19 +68,7 @@ export function recordingRoutes(monitor: Monitor) {
       return c.body(
         bodyOf(() => makeZip(runFiles(store, report))),
         200,
-        download(`${report.id}.zip`, 'application/zip'),
+        download(`run-${report.id}.zip`, 'application/zip'),
       );
     });
-}
-
-/** Nothing is opened until the body is read, which for a HEAD request is never. */
-function bodyOf(open: () => AsyncIterable<Uint8Array>): ReadableStream {
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    yield* open();
-  }
-  return WebStream.from(chunks()) as ReadableStream;
-}
-
-function download(name: string, type: string): Record<string, string> {
-  return { 'Content-Type': type, 'Content-Disposition': `attachment; filename="run-${name}"` };
 }

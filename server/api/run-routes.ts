@@ -30,6 +30,7 @@ const startBody = z
     capabilities: z.array(name).max(50).optional(),
     reference: name.optional(),
     onLoop: settingsSchema.shape.onLoop.unwrap().optional(),
+    redLines: settingsSchema.shape.redLines.unwrap().optional(),
   })
   .refine(({ graph, task }) => graph || !task, { path: ['task'], error: 'a task needs its "graph"' });
 
@@ -48,6 +49,12 @@ const finishBody = z.strictObject({
   success: z.boolean().optional(),
   answer: prose.optional(),
   cause: prose.optional(),
+});
+
+const learnBody = z.strictObject({
+  graph: name.optional(),
+  task: name.optional(),
+  instruction: prose.optional(),
 });
 
 export function runRoutes(monitor: Monitor) {
@@ -104,6 +111,20 @@ export function runRoutes(monitor: Monitor) {
       const { graph, task } = c.req.valid('json');
       await monitor.attachTask(c.req.param('id'), graph, task);
       return c.json(monitor.report(c.req.param('id')));
+    })
+    .post('/:id/learn', json(learnBody), async (c) => {
+      const id = c.req.param('id');
+      const { graph, ...wish } = c.req.valid('json');
+      const { stored, isChanged, lesson } = await monitor.workshop.learn(
+        await monitor.settledReport(id),
+        graph,
+        wish,
+      );
+      await monitor.attachTask(id, stored.id, lesson.task);
+      return c.json({
+        graph: { id: stored.id, name: stored.name, version: stored.version, isChanged },
+        ...lesson,
+      });
     })
     .put('/:id/loops/:step{\\d+}', json(z.strictObject({ dismissed: z.boolean() })), (c) => {
       monitor.reviewLoop(c.req.param('id'), Number(c.req.param('step')), c.req.valid('json').dismissed);

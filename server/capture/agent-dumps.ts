@@ -12,9 +12,19 @@ export class AgentDumps {
   /** The name of the file that holds a dump of the screen as it is. */
   #fresh: string | null = null;
   #actionCount = 0;
+  #newest: { text: string; actionCount: number } | null = null;
 
   constructor(onControls: (controls: string[]) => void) {
     this.#onControls = onControls;
+  }
+
+  /** The dump that the agent goes by. An agent may act several times on one, until it looks again. */
+  get newest(): string | null {
+    return this.#newest?.text ?? null;
+  }
+
+  noteScreenshot(): void {
+    if (this.#newest?.actionCount !== this.#actionCount) this.#newest = null;
   }
 
   /** Whatever has been dumped, or is being dumped, is of an earlier screen. */
@@ -42,6 +52,7 @@ export class AgentDumps {
     const controls = controlsIn(dump);
     if (!controls) return;
     this.#fresh = null;
+    this.#newest = { text: dump, actionCount: this.#actionCount };
     this.#onControls(controls);
   }
 

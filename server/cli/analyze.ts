@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import type { RunReport } from '../../stream/report.ts';
 import { analyze } from '../analyze.ts';
 import { createEyes, type Eyes } from '../eyes/eyes.ts';
-import { findTask, loadGraph } from '../files/graph-file.ts';
+import { findTask, graphName, loadGraph } from '../files/graph-file.ts';
 import { loadRunFolder, type RecordedRun } from '../files/run-folder.ts';
 import { loadSettings } from '../files/settings-file.ts';
-import { graphName, refOf, type StoredAssignment } from '../graphs/library.ts';
+import { refOf, type StoredAssignment } from '../graphs/library.ts';
 import { checkTaskFlags, type Flags, type TaskFlags, withOptions } from './options.ts';
 import { printJson, speaker, stepLine, summaryLines, warn } from './terminal.ts';
 

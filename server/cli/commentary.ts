@@ -38,7 +38,9 @@ export class Commentary {
       this.#lines.set(event.step.index, line);
     }
     if (event.type === 'alarm') this.#say(`      ALARM  ${event.alarm.message}`);
-    if (event.type === 'command' && event.fate === 'held') this.#say(`      Paused. Held: ${event.command}`);
+    if (event.type === 'alarm' && event.alarm.kind === 'red_line')
+      this.#say(`      Decide in the console, or with: stepwatch allow|refuse ${event.serial}`);
+    if (event.type === 'command' && event.fate === 'held') this.#say(`      Held: ${event.command}`);
     if (event.type === 'run_ended') this.stopped = event.status === 'stopped';
   }
 }

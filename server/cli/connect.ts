@@ -4,6 +4,7 @@ import { type CallingCard, readCard } from '../api/calling-card.ts';
 import { createClient } from '../api/client.ts';
 import { reachableAt } from '../listen.ts';
 import { Problem } from '../problem.ts';
+import { startStepwatch } from '../stepwatch.ts';
 
 /** The one that uses the data folder, or else the one on the configured port. Null if none is up. */
 export async function findMonitor(settings: Settings): Promise<CallingCard | null> {
@@ -14,6 +15,20 @@ export async function findMonitor(settings: Settings): Promise<CallingCard | nul
     token: settings.token ?? 'none',
   };
   return settings.port !== 0 && (await answers(configured)) ? configured : null;
+}
+
+/** Starts a monitor for as long as `work` takes, if none is up. */
+export async function withMonitor<T>(
+  settings: Settings,
+  work: (card: CallingCard) => Promise<T>,
+): Promise<T> {
+  const found = await findMonitor(settings);
+  const own = found ? null : await startStepwatch(settings);
+  try {
+    return await work((own ?? found) as CallingCard);
+  } finally {
+    await own?.close();
+  }
 }
 
 /** Rejects if something answers that we cannot use. */

@@ -1,4 +1,4 @@
-/** The console's four buttons, for a terminal or a script. */
+/** The console's buttons for a phone, for a terminal or a script. */
 import type { Command } from 'commander';
 import { answer, type Client, createClient, phoneParam } from '../api/client.ts';
 import { loadSettings } from '../files/settings-file.ts';
@@ -12,6 +12,8 @@ const CONTROLS = {
   resume: "let a phone's actions through again",
   stop: "refuse a phone's commands and end its run",
   reset: 'stop a phone, close its apps and free it for the next run',
+  allow: 'let through the tap that is held at a red line',
+  refuse: 'refuse the tap that is held at a red line',
 };
 
 type Control = keyof typeof CONTROLS;
@@ -39,21 +41,32 @@ export function addControls(program: Command): void {
         for (const action of result.cutOff ?? [])
           warn(`"${action}" timed out and was cut off. It may still take effect.`);
         if (flags.json) printJson(result);
+        else if (result.decided) speaker(false)(result.decided);
         else speaker(false)(`The gate of ${serial} is ${result.gate}.`);
       },
     );
   }
 }
 
-function send(
+async function send(
   api: Client,
   control: Control,
   serial: string,
   { clearData, confirm }: ControlFlags,
-): Promise<{ gate: string; cutOff?: string[] }> {
+): Promise<{ gate: string; cutOff?: string[]; decided?: string }> {
   const phone = api.devices[':serial'];
   if (control === 'reset')
     return answer(phone.reset.$post({ ...phoneParam(serial), json: { clearData, confirm } }));
+  if (control === 'allow' || control === 'refuse') {
+    const { devices } = await answer(api.devices.$get());
+    const tap = devices.find((device) => device.serial === serial)?.heldTaps[0];
+    if (!tap) throw new Problem('not_found', `No tap is held on ${serial}`);
+    const allowed = control === 'allow';
+    const device = await answer(
+      phone.taps[':id'].$put({ param: { ...phoneParam(serial).param, id: tap.id }, json: { allowed } }),
+    );
+    return { ...device, decided: `The tap on “${tap.label}” was ${allowed ? 'allowed' : 'refused'}.` };
+  }
   if (control === 'resume') return answer(phone.resume.$post({ ...phoneParam(serial), json: {} }));
   return answer<{ gate: string }>(phone[control].$post(phoneParam(serial)));
 }

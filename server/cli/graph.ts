@@ -5,6 +5,10 @@ import { loadGraph } from '../files/graph-file.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { readControls } from '../files/ui-dump-file.ts';
 import { Problem } from '../problem.ts';
+import { addExplore } from './graph-explore.ts';
+import { addImport } from './graph-import.ts';
+import { addLearn } from './graph-learn.ts';
+import { addLibraryCommands } from './graph-library.ts';
 import { type Flags, withOptions } from './options.ts';
 import { printJson, speaker } from './terminal.ts';
 
@@ -20,9 +24,12 @@ interface Located extends Partial<Match> {
 }
 
 export function addGraph(program: Command): void {
-  const command = program
-    .command('graph')
-    .description('work with graph files')
+  const graph = program.command('graph').description('learn, import, explore and export graphs');
+  for (const add of [addLearn, addImport, addExplore, addLocate, addLibraryCommands]) add(graph);
+}
+
+function addLocate(graph: Command): void {
+  const command = graph
     .command('locate')
     .description('say which state of a graph each screenshot shows')
     .argument('<graph>', 'a graph file')

@@ -21,6 +21,10 @@ const OPTIONS = {
   data: ['--data <folder>', `where runs are kept (default: ${data})`],
   graphs: ['--graphs <folder>', 'graphs whose tasks can be attached to runs'],
   onLoop: ['--on-loop <response>', `alarm, pause or stop (default: ${onLoop})`],
+  redLines: [
+    '--red-lines <response>',
+    'off, or hold a tap that pays, orders or the like for an operator (default: off)',
+  ],
   config: ['--config <file>', 'YAML settings (default: stepwatch.yaml, if there is one)'],
   graph: ['--graph <file>', 'label the steps against this graph'],
   task: ['--task <id>', "the graph's task, if it has several"],

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { formatAddress } from '../../config/settings.ts';
+import { Bazaar } from '../demo/bazaar/bazaar.ts';
 import { createEyes } from '../eyes/eyes.ts';
 import { loadGraph } from '../files/graph-file.ts';
 import { loadRunFolder } from '../files/run-folder.ts';
@@ -27,7 +28,7 @@ export function addPhone(program: Command): void {
   const command = program
     .command('phone')
     .description('serve a virtual phone that plays a run folder or a graph')
-    .argument('<source>', 'a run folder, or a graph file or its folder')
+    .argument('<source>', 'a run folder, a graph file or its folder, or "bazaar", an app to explore')
     .option('--port <number>', 'port to listen on', '5655')
     .option('--adb-server', 'act as the adb server too, on a machine without adb');
   withOptions(command, 'json').action(async (source: string, flags: PhoneFlags) => {
@@ -35,7 +36,9 @@ export function addPhone(program: Command): void {
       throw new Problem('usage', `--port: "${flags.port}" is no port`, 'Give a number from 0 to 65535');
     }
     const ffmpeg = findFfmpeg((await loadSettings({}, process.env)).ffmpeg);
-    const android = new Android(await playerOf(source), filmWith(ffmpeg));
+    const player = await playerOf(source);
+    // Only pictures that are files can be filmed.
+    const android = new Android(player, player.read ? null : filmWith(ffmpeg));
     if (!ffmpeg) warn(NO_FILM);
     const server = flags.adbServer ? createAdbServer(new Map([['virtual', android]])) : createAdbd(android);
     const { address, close } = await listen(
@@ -55,8 +58,8 @@ export function addPhone(program: Command): void {
 }
 
 async function playerOf(source: string): Promise<Player> {
-  const graphInside = path.join(source, 'graph.json');
+  if (source === 'bazaar' && !existsSync(source)) return new Bazaar();
   const isRun = path.basename(source) === 'run.json' || existsSync(path.join(source, 'run.json'));
   if (isRun) return playRun(await loadRunFolder(source));
-  return playGraph((await loadGraph(existsSync(graphInside) ? graphInside : source, createEyes(null))).graph);
+  return playGraph((await loadGraph(source, createEyes(null))).graph);
 }

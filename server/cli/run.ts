@@ -1,21 +1,18 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { Settings } from '../../config/settings.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { type CallingCard, linkOf } from '../api/calling-card.ts';
 import { answer, type Client, createClient } from '../api/client.ts';
-import { readPictureFile } from '../capture/decode.ts';
 import { LATE, within } from '../deadline.ts';
 import { createEyes } from '../eyes/eyes.ts';
-import { findTask, loadGraph, renamePictures } from '../files/graph-file.ts';
+import { findTask, graphName, loadGraph } from '../files/graph-file.ts';
 import { loadSettings } from '../files/settings-file.ts';
-import { graphName } from '../graphs/library.ts';
 import { messageOf } from '../problem.ts';
-import { startStepwatch } from '../stepwatch.ts';
 import { type AgentProcess, adbVariables, startAgent } from './agent-process.ts';
 import { Commentary } from './commentary.ts';
-import { findMonitor } from './connect.ts';
+import { withMonitor } from './connect.ts';
+import { isGraphName, sendGraph } from './graph-transfer.ts';
 import { checkTaskFlags, type Flags, type TaskFlags, withOptions } from './options.ts';
 import { printJson, type Say, speaker, summaryLines, untilInterrupted, warn } from './terminal.ts';
 
@@ -42,17 +39,23 @@ export function addRun(program: Command): void {
     .option('--agent <name>', "the agent's name in the console (default: from the command)")
     .option('--condition <name>', 'the condition of the experiment, by which runs are grouped')
     .option('--scenario <name>', 'the kind of task, by which runs are grouped');
-  withOptions(command, 'graph', 'task', 'onLoop', 'port', 'proxyPort', 'adb', 'data', 'config', 'json');
+  withOptions(
+    command,
+    'graph',
+    'task',
+    'onLoop',
+    'redLines',
+    'port',
+    'proxyPort',
+    'adb',
+    'data',
+    'config',
+    'json',
+  );
   command.action(async (words: string[], flags: RunFlags) => {
     checkTaskFlags(flags);
     const settings = await loadSettings(flags, process.env);
-    const found = await findMonitor(settings);
-    const own = found ? null : await startStepwatch(settings);
-    try {
-      process.exitCode = await runAgent(words, flags, settings, (own ?? found) as CallingCard);
-    } finally {
-      await own?.close();
-    }
+    process.exitCode = await withMonitor(settings, (card) => runAgent(words, flags, settings, card));
   });
 }
 
@@ -69,12 +72,13 @@ async function runAgent(
     serial: flags.serial ?? (process.env.ANDROID_SERIAL || undefined),
     instruction: flags.instruction,
     agent: flags.agent ?? nameOf(words),
-    graph: flags.graph && (await sendGraph(api, flags.graph, flags.task, settings.data)),
+    graph: flags.graph && (await graphKey(api, flags.graph, flags.task, settings.data)),
     task: flags.task,
     condition: flags.condition,
     scenario: flags.scenario,
     // Unless this command asks for something, the running monitor's own setting holds.
     onLoop: flags.onLoop || settings.onLoop !== 'alarm' ? settings.onLoop : undefined,
+    redLines: flags.redLines || settings.redLines !== 'off' ? settings.redLines : undefined,
   };
   const { proxy } = await answer(api.status.$get());
   const { id, serial } = await answer(api.runs.$post({ json: plan }));
@@ -135,16 +139,12 @@ async function judged(api: Client, ended: RunReport, say: Say): Promise<RunRepor
   return report;
 }
 
-/** Returns the graph's key. What is not a file is taken for the name of a graph that the monitor has. */
-async function sendGraph(api: Client, file: string, task: string | undefined, data: string): Promise<string> {
-  if (!existsSync(file) && !/[\\/]|\.json$/i.test(file)) return file;
-  const { graph: local } = await loadGraph(file, createEyes(data));
-  findTask(local, task, file);
-  const graph = await renamePictures(local, async (picture) => {
-    const body = new Uint8Array(await readPictureFile(picture));
-    return (await answer(api.pictures.$post(undefined, { init: { body } }))).id;
-  });
-  return (await answer(api.graphs.$post({ json: { name: graphName(file), graph } }))).id;
+/** Returns the graph's key. */
+async function graphKey(api: Client, given: string, task: string | undefined, data: string): Promise<string> {
+  if (isGraphName(given)) return given;
+  const { graph } = await loadGraph(given, createEyes(data));
+  findTask(graph, task, given);
+  return (await sendGraph(api, graphName(given), graph)).id;
 }
 
 /** In `python main.py`, the script says more than its interpreter. */

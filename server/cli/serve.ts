@@ -3,7 +3,8 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { explainState } from '../../stream/wording.ts';
 import { linkOf } from '../api/calling-card.ts';
-import { FREE_PHONE, startDemo } from '../demo/demo.ts';
+import { BAZAAR } from '../demo/bazaar/bazaar.ts';
+import { BAZAAR_PHONE, FREE_PHONE, startDemo } from '../demo/demo.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
 import { NO_FILM } from '../virtual/film.ts';
@@ -19,6 +20,7 @@ export function addServe(program: Command): void {
     'adb',
     'data',
     'onLoop',
+    'redLines',
     'graphs',
     'host',
     'proxyHost',
@@ -43,7 +45,7 @@ export function addDemo(program: Command): void {
     await stayUp(
       stepwatch,
       flags,
-      `Scripted agents drive three phones, before a scripted judge. ${FREE_PHONE} is free for one of yours.`,
+      `Scripted agents drive three phones, before a scripted judge. ${FREE_PHONE} is free for one of yours, and ${BAZAAR_PHONE} has an app to explore: ${BAZAAR}`,
     );
   });
 }

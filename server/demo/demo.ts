@@ -13,12 +13,15 @@ import { Android } from '../virtual/android.ts';
 import { filmWith } from '../virtual/film.ts';
 import { playGraph } from '../virtual/player.ts';
 import { ScriptedAgent } from './agent.ts';
+import { Bazaar } from './bazaar/bazaar.ts';
 import { createScriptedJudge } from './judge.ts';
 import { SCRIPTS } from './scripts.ts';
 import { writeTeahouse } from './teahouse.ts';
 
 /** No agent uses it, so that the user can try their own. */
 export const FREE_PHONE = 'demo-4';
+/** It has an app to explore. */
+export const BAZAAR_PHONE = 'demo-5';
 
 export async function startDemo(settings: Settings): Promise<Stepwatch> {
   const graphs = path.join(settings.data, 'graphs');
@@ -29,6 +32,7 @@ export async function startDemo(settings: Settings): Promise<Stepwatch> {
   const serials = [...SCRIPTS.map(({ serial }) => serial), FREE_PHONE];
   const ffmpeg = findFfmpeg(settings.ffmpeg);
   const phones = new Map(serials.map((serial) => [serial, new Android(playGraph(graph), filmWith(ffmpeg))]));
+  phones.set(BAZAAR_PHONE, new Android(new Bazaar()));
   const adb = await listen(createAdbServer(phones), { host: '127.0.0.1', port: 0 }, '--adb');
 
   // A real model would be sent each step of agents that never rest, so the demo never uses one.

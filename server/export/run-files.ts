@@ -1,6 +1,7 @@
 /** A stored run as the files of a run folder, which `analyze` and the virtual phone read. */
 import { createReadStream } from 'node:fs';
 import type { StepRecord } from '../../stream/events.ts';
+import type { Graph } from '../../stream/graph/schema.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { referenceOf } from '../judging/triggers.ts';
 import { Problem } from '../problem.ts';
@@ -28,7 +29,6 @@ export function* runFiles(store: Store, live: RunReport): Generator<RunFile> {
   // A judge is measured against these, so its own word is no label.
   const success = outcome?.source === 'person' || outcome?.source === 'harness' ? outcome.success : undefined;
   const graph = task && store.graphs.find(task.graph)?.graph;
-  const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
   const screen = steps.find((step) => step?.size)?.size;
   yield {
@@ -52,12 +52,28 @@ export function* runFiles(store: Store, live: RunReport): Generator<RunFile> {
     ...steps.flatMap(({ before, after }) => [before, after]),
     ...(graph?.states.flatMap(({ screenshots }) => screenshots) ?? []),
   ];
-  for (const picture of new Set(pictures)) {
-    if (picture && store.pictures.has(picture))
-      yield { name: picture, input: createReadStream(store.pictures.fileOf(picture)) };
-  }
+  yield* pictureFiles(store, pictures);
   if (video && !video.deleted)
     yield { name: 'video.mp4', input: plainMp4(store.videos, recordingOf(report)) };
+}
+
+/** A stored graph as the files of a graph folder. */
+export function* graphFiles(store: Store, graph: Graph): Generator<RunFile> {
+  yield { name: 'graph.json', input: json(graph) };
+  yield* pictureFiles(
+    store,
+    graph.states.flatMap(({ screenshots }) => screenshots),
+  );
+}
+
+function* pictureFiles({ pictures }: Store, ids: (string | null | undefined)[]): Generator<RunFile> {
+  for (const id of new Set(ids)) {
+    if (id && pictures.has(id)) yield { name: id, input: createReadStream(pictures.fileOf(id)) };
+  }
+}
+
+function json(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 function recordedStep({ action, actions, thought, before, after, hints, afterOperator }: StepRecord): object {

@@ -6,7 +6,9 @@ import { Atlas, type KnownState } from '../../stream/screens/match/atlas.ts';
 import type { Hints } from '../../stream/screens/match/hints.ts';
 import { ScreenMemory } from '../../stream/screens/memory.ts';
 import type { Sight } from '../../stream/screens/sight.ts';
-import { decodePicture, readPictureFile } from '../capture/decode.ts';
+import { type Glance, glanceAt, type Sorted, Sorter, unsorted } from '../../stream/screens/sorter.ts';
+import { type Decoded, decodePicture, readPictureFile } from '../capture/decode.ts';
+import { messageOf } from '../problem.ts';
 import { cachedFingerprint } from './fingerprint-cache.ts';
 
 /** A graph's states, whose `screenshots` are paths. Equal keys mean equal states. */
@@ -17,12 +19,21 @@ export interface StateFiles {
 
 export type Look = Omit<Sight, 'picture' | 'hints'>;
 
+export interface ShotFile {
+  file: string;
+  hints?: Hints;
+}
+
 /** It deals in paths and small answers, so that it can be on another thread. */
 export interface Eyes {
   /** Fingerprints a graph's picture for later, or rejects with its fault. */
   check(file: string): Promise<void>;
   /** Gets ready for a graph, which takes a while if it is large. */
   study(graph: StateFiles): Promise<void>;
+  /** What a picture shows by itself. */
+  glance(file: string): Promise<Glance>;
+  /** Gives each picture its state in the graph, or a group with others that the graph lacks. */
+  sort(graph: StateFiles | null, shots: ShotFile[]): Promise<Sorted[]>;
   /** A watch is one run's series of screenshots. */
   startWatch(watch: string, graph: StateFiles | null, firstView?: number): Promise<void>;
   look(watch: string, file: string, hints?: Hints): Promise<Look>;
@@ -54,14 +65,24 @@ export function createEyes(dataFolder: string | null): Eyes {
     async study(graph) {
       await atlasOf(graph);
     },
+    async glance(file) {
+      return glanceAt((await decode(file)).print);
+    },
+    async sort(graph, shots) {
+      const sorter = new Sorter(graph && (await atlasOf(graph)));
+      const sorted: Sorted[] = [];
+      for (const { file, hints } of shots) {
+        const print = await cachedFingerprint(file, dataFolder).catch(messageOf);
+        sorted.push(typeof print === 'string' ? unsorted(print) : sorter.take(print, hints));
+      }
+      return sorted;
+    },
     async startWatch(watch, graph, firstView) {
       watches.set(watch, { memory: new ScreenMemory(firstView), atlas: graph && atlasOf(graph) });
     },
     async look(watch, file, hints) {
       const { memory, atlas } = watches.get(watch) ?? { memory: new ScreenMemory(), atlas: null };
-      const { size, fine, print } = await fewAtOnce(async () =>
-        decodePicture(await readPictureFile(file), file),
-      );
+      const { size, fine, print } = await decode(file);
       const match = (await atlas)?.locate(print, hints) ?? null;
       const quality = match ? 'readable' : print.quality;
       return { size, quality, match, ...memory.identify({ fine, print }) };
@@ -70,6 +91,10 @@ export function createEyes(dataFolder: string | null): Eyes {
       watches.delete(watch);
     },
   };
+}
+
+function decode(file: string): Promise<Decoded> {
+  return fewAtOnce(async () => decodePicture(await readPictureFile(file), file));
 }
 
 async function buildAtlas(states: Graph['states'], dataFolder: string | null): Promise<Atlas> {

@@ -3,8 +3,9 @@ import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Logger } from 'pino';
 import type { Hints } from '../../stream/screens/match/hints.ts';
+import type { Glance, Sorted } from '../../stream/screens/sorter.ts';
 import { EYES_PROGRAM } from '../package.ts';
-import type { Eyes, Look, StateFiles } from './eyes.ts';
+import type { Eyes, Look, ShotFile, StateFiles } from './eyes.ts';
 
 /** Keeps the views that a new thread numbers apart from those of the one before. */
 const VIEWS_PER_THREAD = 1e9;
@@ -28,6 +29,14 @@ export class EyesThread implements Eyes {
 
   study(graph: StateFiles): Promise<void> {
     return this.#call((eyes) => eyes.study(graph));
+  }
+
+  glance(file: string): Promise<Glance> {
+    return this.#call((eyes) => eyes.glance(file));
+  }
+
+  sort(graph: StateFiles | null, shots: ShotFile[]): Promise<Sorted[]> {
+    return this.#call((eyes) => eyes.sort(graph, shots));
   }
 
   startWatch(watch: string, graph: StateFiles | null): Promise<void> {

@@ -6,6 +6,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
+import { LineCounter } from 'yaml';
 import type { z } from 'zod';
 import { Problem } from '../problem.ts';
 import { check, type Fault, type Path, pathName, problemOf } from './faults.ts';
@@ -19,8 +20,14 @@ export interface JsonFile<T> {
 
 /** Reads JSON as people type it, with comments and trailing commas. */
 export async function readJsonFile<T>(file: string, schema: z.ZodType<T>): Promise<JsonFile<T>> {
-  const text = await readText(file);
-  const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+  return parseJson(await readText(file), file, schema);
+}
+
+/** `file` is for the messages. */
+export function parseJson<T>(text: string, file: string, schema: z.ZodType<T>): JsonFile<T> {
+  const lines = new LineCounter();
+  for (const { index } of text.matchAll(/^|(?<=\n|\r(?!\n))/g)) lines.addNewLine(index);
+  const lineAt = (offset: number): number => lines.linePos(offset).line;
 
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });

@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { TaskRef } from '../../stream/events.ts';
+import { claim } from '../../stream/graph/draft.ts';
 import type { Graph, Task } from '../../stream/graph/schema.ts';
 import { readPictureFile } from '../capture/decode.ts';
-import type { Eyes } from '../eyes/eyes.ts';
+import type { Eyes, StateFiles } from '../eyes/eyes.ts';
 import type { Assignment } from '../eyes/guide.ts';
-import { findTask, loadGraph, renamePictures } from '../files/graph-file.ts';
+import { findTask, graphName, loadGraph, renamePictures } from '../files/graph-file.ts';
 import { messageOf, Problem } from '../problem.ts';
 import type { StoredGraph } from '../store/graph-store.ts';
 import type { Store } from '../store/store.ts';
@@ -37,10 +38,7 @@ export class GraphLibrary {
         const { mtimeMs } = await stat(file);
         if (this.#readAt.get(file) === mtimeMs) continue;
         const { graph } = await loadGraph(file, this.#eyes);
-        const stored = await renamePictures(graph, async (picture) =>
-          this.#store.pictures.put(await readPictureFile(picture), picture),
-        );
-        this.#store.graphs.put(graphName(file), stored);
+        this.#store.graphs.putFile(graphName(file), await this.withStoredPictures(graph));
         this.#readAt.set(file, mtimeMs);
       } catch (error) {
         faults.push(messageOf(error));
@@ -49,41 +47,62 @@ export class GraphLibrary {
     return faults;
   }
 
+  /** Copies the pictures of a graph, whose `screenshots` are paths, into the store. */
+  withStoredPictures(graph: Graph): Promise<Graph> {
+    return renamePictures(graph, async (picture) =>
+      this.#store.pictures.put(await readPictureFile(picture), picture),
+    );
+  }
+
   /** Takes a graph whose pictures are already in the store. */
   async add(name: string, graph: Graph): Promise<StoredGraph> {
-    const { pictures, graphs } = this.#store;
     if (graph.states.some(({ uiDumps }) => uiDumps))
       throw new Problem(
         'invalid',
         '"uiDumps" names files, which cannot be sent',
         'Give their ids as "controls"',
       );
-    for (const picture of graph.states.flatMap(({ screenshots }) => screenshots)) {
+    await this.checkPictures(graph.states.flatMap(({ screenshots }) => screenshots));
+    return this.#store.graphs.putFile(name, graph);
+  }
+
+  async checkPictures(ids: string[]): Promise<void> {
+    const { pictures } = this.#store;
+    for (const picture of new Set(ids)) {
       if (!pictures.has(picture)) throw new Problem('not_found', `There is no picture "${picture}"`);
       await this.#eyes.check(pictures.fileOf(picture)).catch((error: unknown) => {
         throw new Problem('invalid', messageOf(error).replace(pictures.fileOf(picture), picture));
       });
     }
-    return graphs.put(name, graph);
   }
 
   get(key: string): StoredGraph {
     const stored = this.#store.graphs.find(key);
     if (stored) return stored;
-    const names = this.#store.graphs.list().map(({ name }) => name);
-    const remedy =
-      names.length > 0 ? `Name one of: ${names.join(', ')}` : 'Start Stepwatch with --graphs FOLDER';
-    throw new Problem('not_found', `There is no graph "${key}"`, remedy);
+    throw noGraph(key, this.#store);
+  }
+
+  /** `wish`, or else the first numbered form of it that no graph has. */
+  freeName(wish: string, reserved: string[] = []): string {
+    return claim(wish, new Set([...reserved, ...this.#store.graphs.list().map(({ name }) => name)]));
+  }
+
+  filesOf({ id, graph }: StoredGraph): StateFiles {
+    const states = graph.states.map((state) => ({
+      ...state,
+      screenshots: state.screenshots.map((picture) => this.#store.pictures.fileOf(picture)),
+    }));
+    return { key: id, states };
   }
 
   async assign(key: string, taskId: string | undefined): Promise<StoredAssignment> {
     await this.scan();
-    const { id, name, graph } = this.get(key);
+    const stored = this.get(key);
+    const { id, name, version, graph } = stored;
     const task = findTask(graph, taskId, `The graph "${name}"`);
-    const { states } = await renamePictures(graph, async (picture) => this.#store.pictures.fileOf(picture));
-    const files = { key: id, states };
+    const files = this.filesOf(stored);
     await this.#eyes.study(files);
-    return { graph, task, files, ref: refOf(id, graph, task) };
+    return { graph, task, files, ref: { ...refOf(id, graph, task), graphName: name, version } };
   }
 
   /** `NAME.json` and `NAME/graph.json`. */
@@ -106,7 +125,11 @@ export function refOf(graphId: string, { states }: Graph, task: Task): TaskRef {
   return { graph: graphId, id, instruction, scenario, capabilities, reference };
 }
 
-export function graphName(file: string): string {
-  const { name, dir } = path.parse(path.resolve(file));
-  return name === 'graph' ? path.basename(dir) : name;
+export function noGraph(key: string, { graphs }: Store): Problem {
+  const names = graphs.list().map(({ name }) => name);
+  const remedy =
+    names.length > 0
+      ? `Name one of: ${names.join(', ')}`
+      : 'Learn one from a run, or start Stepwatch with --graphs FOLDER';
+  return new Problem('not_found', `There is no graph "${key}"`, remedy);
 }

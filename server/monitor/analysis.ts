@@ -11,6 +11,8 @@ import { messageOf } from '../problem.ts';
 import type { Context } from './context.ts';
 
 export class Analysis {
+  /** The task that the run is measured against. */
+  assignment: StoredAssignment | null = null;
   readonly #context: Context;
   readonly #report: RunReport;
   /** Nothing is dropped from this queue. Its entries are small: pictures are on disk by the time they wait here. */
@@ -51,6 +53,7 @@ export class Analysis {
 
   /** Measures the run against a task from here on, and labels its earlier steps again. */
   async assign(assignment: StoredAssignment): Promise<void> {
+    this.assignment = assignment;
     const signals = this.caughtUp().then(() => {
       const at = Date.now();
       this.#context.store.runs.record(this.#report, { type: 'task', task: assignment.ref }, at);

@@ -18,13 +18,14 @@ import type { Context } from './context.ts';
 import { RunCamera } from './run-camera.ts';
 
 export interface RunPlan {
-  /** A harness ends its own run. One that began by itself ends after a quiet period. */
-  begunBy: 'harness' | 'action';
+  /** A harness or an operator ends its own run. One that began by itself ends after a quiet period. */
+  begunBy: 'harness' | 'operator' | 'action';
   instruction?: string | null;
   agent?: string | null;
   tags?: Tags;
   assignment?: StoredAssignment | null;
   onLoop?: Settings['onLoop'];
+  redLines?: Settings['redLines'];
 }
 
 export interface Ending {
@@ -44,6 +45,8 @@ export interface RunHost {
   readonly remote: Remote;
   readonly video: LiveVideo;
   readonly online: boolean;
+  /** The agent waits for an operator. */
+  readonly holdsAgent: boolean;
   focus(): Promise<string | null>;
   onFinding(run: LiveRun, event: Event): void;
 }
@@ -87,6 +90,7 @@ export class LiveRun {
       instruction: plan.instruction ?? null,
       agent: plan.agent ?? null,
       tags: plan.tags,
+      ...(plan.begunBy === 'operator' && { demonstration: true }),
     });
     this.#camera = new RunCamera(context, host, this.report);
     if (plan.assignment) void this.analysis.assign(plan.assignment);
@@ -104,7 +108,11 @@ export class LiveRun {
   /** The agent has been silent for the quiet period, though nothing holds it up. */
   get abandoned(): boolean {
     const silentMs = Date.now() - this.#activeAt;
-    return this.#host.gate.state === 'open' && silentMs >= this.#context.settings.quietSeconds * 1000;
+    return (
+      this.#host.gate.state === 'open' &&
+      !this.#host.holdsAgent &&
+      silentMs >= this.#context.settings.quietSeconds * 1000
+    );
   }
 
   /** How far the analysis is behind the agent. */

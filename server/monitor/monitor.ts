@@ -5,9 +5,13 @@ import { type Address, formatAddress, parseAddress, type Settings } from '../../
 import type { Event } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { loopOver } from '../../stream/report-loops.ts';
+import { SCRIPTED_JUDGE } from '../../stream/wording.ts';
 import { createProxy } from '../adb/proxy.ts';
+import { Explorations } from '../explore/explorations.ts';
+import type { Eyes } from '../eyes/eyes.ts';
 import { EyesThread } from '../eyes/thread.ts';
 import { GraphLibrary } from '../graphs/library.ts';
+import { GraphWorkshop } from '../graphs/workshop.ts';
 import { openPanel, type Panel } from '../judging/panel.ts';
 import { JudgeQueue, type JudgeStatus } from '../judging/queue.ts';
 import { isLoopback, type Listening, listen, reachableAt } from '../listen.ts';
@@ -37,6 +41,8 @@ export class Monitor {
   readonly store: Store;
   readonly bench: Bench;
   readonly graphs: GraphLibrary;
+  readonly workshop: GraphWorkshop;
+  readonly explorations: Explorations;
   readonly judges: JudgeQueue | null;
   readonly #context: Context;
   readonly #proxy: Listening;
@@ -48,6 +54,16 @@ export class Monitor {
     this.store = context.store;
     this.bench = bench;
     this.graphs = new GraphLibrary(context.store, context.eyes, context.settings.graphs);
+    this.workshop = new GraphWorkshop(context.store, context.eyes, this.graphs);
+    // The demo's judge answers nothing but its script.
+    const models = panel && panel.models.settings.model !== SCRIPTED_JUDGE ? panel.models : null;
+    this.explorations = new Explorations({
+      context,
+      bench,
+      library: this.graphs,
+      workshop: this.workshop,
+      models,
+    });
     this.#context = context;
     this.#proxy = proxy;
     this.judges = panel && new JudgeQueue(context, panel, (id) => this.report(id));
@@ -76,6 +92,7 @@ export class Monitor {
       );
       if (!isLoopback(address.host))
         log.warn('adb has no login: whoever can reach the proxy controls the phones');
+      await monitor.explorations.load();
       await bench.watch();
       return monitor;
     } catch (error) {
@@ -86,6 +103,10 @@ export class Monitor {
 
   get proxy(): Address {
     return reachableAt(this.#proxy.address);
+  }
+
+  get eyes(): Eyes {
+    return this.#context.eyes;
   }
 
   get ffmpeg(): string | null {
@@ -127,6 +148,8 @@ export class Monitor {
 
   async attachTask(id: string, graph: string, task: string | undefined): Promise<void> {
     const assignment = await this.graphs.assign(graph, task);
+    const { task: had } = this.report(id);
+    if (had?.graph === assignment.ref.graph && had.id === assignment.ref.id) return;
     const live = this.live(id);
     if (live) return live.run.analysis.assign(assignment);
     const relabelled = this.#relabelling.then(async () =>
@@ -134,6 +157,18 @@ export class Monitor {
     );
     this.#relabelling = relabelled.catch(() => null);
     await relabelled;
+  }
+
+  /** Labels the runs of a graph's earlier versions against its newest. Those whose task is gone are skipped. */
+  async relabelAll(key: string): Promise<{ relabelled: string[]; skipped: string[] }> {
+    const { id, name, graph } = this.graphs.get(this.graphs.get(key).name);
+    const done = { relabelled: [] as string[], skipped: [] as string[] };
+    for (const run of this.store.runs.labelledBy(name).filter(({ task }) => task?.graph !== id)) {
+      const task = graph.tasks.find((each) => each.id === run.task?.id);
+      if (task) await this.attachTask(run.id, id, task.id);
+      done[task ? 'relabelled' : 'skipped'].push(run.id);
+    }
+    return done;
   }
 
   acknowledge(id: string, alarmId: string): void {
@@ -162,6 +197,7 @@ export class Monitor {
   async close(): Promise<void> {
     this.#retention.unsubscribe();
     await this.#proxy.close();
+    await this.explorations.close();
     await Promise.all([this.bench.close(), this.#relabelling]);
     this.judges?.close();
     await this.#context.eyes.close();

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { type Action, type Size, sizeSchema, turnedLike } from '../../stream/actions.ts';
 import { quote } from '../../stream/decode/shell-syntax.ts';
+import { HIDDEN_TEXT } from '../../stream/wording.ts';
 import type { Remote } from '../adb/remote.ts';
 import { Problem } from '../problem.ts';
 import type { Source } from '../video/sources/source.ts';
@@ -37,7 +38,6 @@ export const inputSchema = z.strictObject({
 export type Input = z.output<typeof inputSchema>;
 
 const DURATION_MS = { swipe: 300, long_press: 800 };
-const HIDDEN = '•••';
 
 /** Returns the action as it is to be recorded, in device pixels. */
 export async function carryOut(
@@ -47,7 +47,7 @@ export async function carryOut(
 ): Promise<{ action: Action; size: Size | null }> {
   if (given.type === 'type') {
     await type(given.text, remote, source);
-    return { action: secret ? { ...given, text: HIDDEN } : given, size: null };
+    return { action: secret ? { ...given, text: HIDDEN_TEXT } : given, size: null };
   }
   if (given.type === 'key') {
     await inject(remote, `keyevent KEYCODE_${given.key.replace(/^KEYCODE_/, '')}`);

@@ -7,6 +7,7 @@ import type { Checkpoint } from '../adb/relay.ts';
 import type { Remote } from '../adb/remote.ts';
 import type { AgentDumps } from '../capture/agent-dumps.ts';
 import type { AgentScreenshots } from '../capture/agent-screenshots.ts';
+import type { StoredAssignment } from '../graphs/library.ts';
 import { Problem } from '../problem.ts';
 import type { PhoneMemory } from '../store/phone-store.ts';
 import { chooseSources } from '../video/choose.ts';
@@ -14,12 +15,20 @@ import { LiveVideo } from '../video/live-video.ts';
 import type { Context } from './context.ts';
 import type { LiveRun, RunPlan } from './live-run.ts';
 import type { Input } from './operator-input.ts';
+import { crossingOf, type Decision, HeldTaps, tapsIn } from './red-lines.ts';
 import { type ResetStep, tidyUp } from './reset.ts';
 import { type RunsHost, RunsOfPhone } from './runs-of-phone.ts';
 import { TakeOver, type TakeOverHost } from './take-over.ts';
 import { Traces } from './traces.ts';
 
-type Closer = NonNullable<Device['closedBy']>;
+type Closer = 'operator' | 'loop';
+
+/** An explorer's hold on a phone. */
+interface Loan {
+  exploration: string;
+  /** Resolves once the explorer has let go. */
+  recall(): Promise<unknown>;
+}
 
 const UNTOUCHED: PhoneMemory = {
   gate: 'open',
@@ -38,19 +47,23 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   readonly gate: Gate;
   readonly runs: RunsOfPhone;
   readonly video: LiveVideo;
+  readonly heldTaps = new HeldTaps(() => this.#onHoldChange());
   readonly #takeOver = new TakeOver(this);
   readonly #context: Context;
   readonly #traces: Traces;
   #state = 'disconnected';
   #closedBy: Device['closedBy'];
   #run: string | null;
+  #loan: Loan | null = null;
+  #nextTask: StoredAssignment | null = null;
   #isResetting = false;
   /** An operator who presses Stop during a reset or a hand-back keeps the gate shut. */
   #stopCount = 0;
   #published = { memory: '', device: '' };
 
   constructor(context: Context, serial: string, remote: Remote, memory = UNTOUCHED) {
-    const { gate, closedBy, run, ...left } = memory;
+    // No exploration outlasts the process.
+    const { gate, closedBy, run, ...left } = memory.closedBy === 'explorer' ? UNTOUCHED : memory;
     this.serial = serial;
     this.remote = remote;
     this.gate = new Gate(gate, () => this.#publish());
@@ -77,6 +90,10 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
     return this.#state === 'device';
   }
 
+  get holdsAgent(): boolean {
+    return this.gate.state === 'paused' || this.heldTaps.all.length > 0;
+  }
+
   get device(): Device {
     const { state: gate, held } = this.gate;
     const { apps } = this.#traces.left;
@@ -86,6 +103,9 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
       gate,
       closedBy: this.#closedBy,
       held,
+      heldTaps: this.heldTaps.all,
+      exploration: this.#loan?.exploration ?? null,
+      nextTask: this.#nextTask?.ref ?? null,
       run: this.#run,
       apps,
       video: this.video.status,
@@ -108,6 +128,14 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
 
   async admit(service: Service, caller: Caller): Promise<Passage | null> {
     if (service.access === 'action') await this.runs.awaitVerdict();
+    const decision = await this.#mindRedLines(service, caller);
+    if (decision !== 'allowed') {
+      caller.explain?.('refused by a Stepwatch operator, because this tap crosses a red line');
+      this.runs.noteCommand(service, decision);
+      return null;
+    }
+    if (this.#loan)
+      caller.explain?.('Stepwatch is exploring an app on this phone; use another, or stop the exploration');
     return this.gate.admit(service, caller, (fate) => {
       this.runs.noteCommand(service, fate);
       if (fate === 'passed') this.#traces.noteCommand(service);
@@ -116,15 +144,47 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
 
   startRun(plan: Omit<RunPlan, 'begunBy'>): Promise<LiveRun> {
     this.#requireOnline();
-    if (this.gate.state === 'stopped')
-      throw new Problem('conflict', `${this.serial} is stopped`, 'Reset or resume it');
-    return this.runs.begin(plan);
+    this.#requireUnstopped();
+    return this.runs.begin({ ...plan, begunBy: 'harness' });
+  }
+
+  /** Begins a run whose steps are an operator's inputs. It ends when the phone is handed back. */
+  async demonstrate(instruction: string): Promise<LiveRun> {
+    this.#requireIdle();
+    this.pause();
+    return this.runs.begin({ begunBy: 'operator', instruction, agent: 'operator', onLoop: 'alarm' });
+  }
+
+  /** Shuts every agent out, until the explorer gives the phone back. `ready` resolves once none is left on it. */
+  lend(exploration: string, recall: Loan['recall']): { ready: Promise<unknown>; giveBack(): void } {
+    this.#requireIdle();
+    if (this.holdsAgent) throw new Problem('conflict', `${this.serial} is paused`, 'Resume it first');
+    this.#loan = { exploration, recall };
+    this.#closedBy = 'explorer';
+    this.#run = null;
+    this.runs.forget();
+    const giveBack = (): void => {
+      this.#loan = null;
+      if (this.#closedBy === 'explorer') this.#open();
+      else this.#publish();
+    };
+    return { ready: this.gate.stop(), giveBack };
+  }
+
+  setNextTask(assignment: StoredAssignment | null): void {
+    this.#nextTask = assignment;
+    this.#publish();
+  }
+
+  takeNextTask(): StoredAssignment | null {
+    const assignment = this.#nextTask;
+    this.#nextTask = null;
+    return assignment;
   }
 
   pause(by: Closer = 'operator'): void {
     // Pausing would let observations through again.
-    if (this.gate.state === 'stopped')
-      throw new Problem('conflict', `${this.serial} is stopped`, 'Reset or resume it');
+    this.#requireUnstopped();
     this.#closedBy = by;
     this.gate.pause();
     this.runs.current?.tell({ type: 'hold', held: true });
@@ -136,6 +196,7 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   }
 
   resume(skipHeld = false): Promise<void> {
+    if (this.#loan) this.#requireUnstopped();
     if (this.#isResetting)
       throw new Problem('conflict', `${this.serial} is being reset`, 'Its gate opens when that is done');
     const stopCount = this.#stopCount;
@@ -149,8 +210,10 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   /** Returns the actions that had to be cut off, and may still be running on the phone. */
   async stop(by: Closer = 'operator'): Promise<string[]> {
     this.#stopCount += 1;
-    if (this.gate.state !== 'stopped') this.#closedBy = by;
+    if (this.gate.state !== 'stopped' || this.#loan) this.#closedBy = by;
     const cutOff = this.gate.stop();
+    this.heldTaps.refuseAll();
+    if (this.#loan) await this.#loan.recall();
     await this.runs.end({ status: 'stopped', cause: STOP_CAUSES[by], after: cutOff });
     return cutOff;
   }
@@ -205,6 +268,50 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
     this.runs.current?.touch();
     this.runs.current?.tell({ type: 'hold', held: false });
     this.gate.open();
+  }
+
+  async #mindRedLines(service: Service, caller: Caller): Promise<Decision> {
+    const run = this.runs.current;
+    const taps = tapsIn(service.gestures);
+    const isMinded = (run?.plan.redLines ?? this.#context.settings.redLines) === 'hold';
+    const isStopped = (): boolean => this.gate.state === 'stopped';
+    if (!isMinded || taps.length === 0 || isStopped()) return 'allowed';
+
+    const assignment = run ? run.analysis.assignment : this.#nextTask;
+    const crossing = await crossingOf(taps, {
+      context: this.#context,
+      remote: this.remote,
+      dump: this.dumps.newest,
+      assignment,
+    });
+    if (!crossing || isStopped()) return 'allowed';
+    const { tap, decided } = this.heldTaps.hold(service, crossing, caller);
+    return this.runs.noteHold(service, tap, decided);
+  }
+
+  #onHoldChange(): void {
+    this.runs.current?.touch();
+    this.runs.current?.tell({ type: 'hold', held: this.holdsAgent });
+    this.#publish();
+  }
+
+  #requireUnstopped(): void {
+    if (this.#loan)
+      throw new Problem('conflict', `${this.serial} is being explored`, 'Stop the exploration first');
+    if (this.gate.state === 'stopped')
+      throw new Problem('conflict', `${this.serial} is stopped`, 'Reset or resume it');
+  }
+
+  #requireIdle(): void {
+    this.#requireOnline();
+    this.#requireUnstopped();
+    const run = this.runs.current?.report.id;
+    if (run)
+      throw new Problem(
+        'conflict',
+        `${this.serial} is busy with run ${run}`,
+        'Wait for it, or reset the phone',
+      );
   }
 
   #requireOnline(): void {

@@ -1,15 +1,18 @@
 /** One phone's runs, one after the other: when each begins and ends, and which command belongs to it. */
 import type { Service } from '../../stream/decode/service.ts';
-import type { CommandEvent } from '../../stream/events.ts';
+import type { CommandEvent, HeldTap } from '../../stream/events.ts';
 import type { Fate } from '../adb/gate.ts';
 import { AgentDumps } from '../capture/agent-dumps.ts';
 import { AgentScreenshots, type Capture } from '../capture/agent-screenshots.ts';
 import { within } from '../deadline.ts';
+import type { StoredAssignment } from '../graphs/library.ts';
 import { Problem } from '../problem.ts';
 import type { Context } from './context.ts';
 import { type Ending, LiveRun, type RunHost, type RunPlan } from './live-run.ts';
 
 export interface RunsHost extends RunHost {
+  /** The task that was set aside for the next run. It is given once. */
+  takeNextTask(): StoredAssignment | null;
   onRunStarted(run: LiveRun): void;
   /** For a command that belongs to no run. */
   record(event: CommandEvent): void;
@@ -50,16 +53,17 @@ export class RunsOfPhone {
     return this.#ended;
   }
 
-  /** Begins a harness's run, in place of one that began by itself or was abandoned. */
-  async begin(plan: Omit<RunPlan, 'begunBy'>): Promise<LiveRun> {
+  /** Begins a harness's or an operator's run, in place of one that began by itself or was abandoned. */
+  async begin(plan: RunPlan): Promise<LiveRun> {
     const earlier = this.#current;
-    if (earlier?.plan.begunBy === 'harness' && !earlier.abandoned) {
+    const wasBegun = earlier !== null && earlier.plan.begunBy !== 'action';
+    if (wasBegun && !earlier.abandoned) {
       const cause = `${this.#host.serial} is busy with run ${earlier.report.id}`;
       throw new Problem('conflict', cause, 'Wait for it, or reset the phone');
     }
-    const status = earlier?.plan.begunBy === 'harness' ? 'interrupted' : 'completed';
+    const status = wasBegun ? 'interrupted' : 'completed';
     const ended = this.end({ status, cause: 'Another run began' });
-    const run = this.#start({ ...plan, begunBy: 'harness' });
+    const run = this.#start(plan);
     await Promise.all([ended, run.lookFirst()]);
     return run;
   }
@@ -107,18 +111,35 @@ export class RunsOfPhone {
     else if (access !== 'read') this.#host.record(event);
   }
 
+  /** A tap on a red line raises an alarm for as long as it is held. If it is the agent's first action, it begins the run. */
+  async noteHold<T>(service: Service, { id, risk, label }: HeldTap, decided: Promise<T>): Promise<T> {
+    const run = this.#current ?? this.#start({ begunBy: 'action' });
+    const message = `A tap on “${label}” is held at a red line: ${risk}`;
+    run.tell({ type: 'hold', held: true });
+    this.noteCommand(service, 'held');
+    run.record({
+      type: 'alarm',
+      alarm: { id, kind: 'red_line', step: run.report.steps.at(-1)?.index ?? null, message },
+    });
+    return decided.finally(() => run.record({ type: 'alarm_cleared', id }));
+  }
+
   /** After a reset, nothing more belongs to the last run. */
   forget(): void {
     this.#newest = null;
   }
 
   #observe(capture: Promise<Capture>): void {
+    this.dumps.noteScreenshot();
     if (this.#current) this.#current.observe(capture);
     else this.#earlyLook = { capture, at: Date.now() };
   }
 
   #start(plan: RunPlan): LiveRun {
-    const run = new LiveRun(this.#context, this.#host, plan, () => this.#endIfAbandoned(run));
+    const assignment = plan.assignment ?? (plan.begunBy === 'operator' ? null : this.#host.takeNextTask());
+    const run = new LiveRun(this.#context, this.#host, { ...plan, assignment }, () =>
+      this.#endIfAbandoned(run),
+    );
     const look = this.#earlyLook;
     if (look && Date.now() - look.at < this.#context.settings.quietSeconds * 1000) run.observe(look.capture);
     this.#earlyLook = null;
@@ -129,7 +150,7 @@ export class RunsOfPhone {
   }
 
   #endIfAbandoned(run: LiveRun): void {
-    if (run.plan.begunBy === 'harness' || !run.abandoned) return;
+    if (run.plan.begunBy !== 'action' || !run.abandoned) return;
     void this.end(
       this.#host.online
         ? { status: 'completed', cause: `The agent was quiet for ${this.#context.settings.quietSeconds} s` }

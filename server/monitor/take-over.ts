@@ -36,22 +36,27 @@ export class TakeOver {
       this.#requirePaused();
       await gate.untilIdle();
       const run = runs.current;
-      await run?.makeWayForOperator();
+      const isShowing = run?.plan.begunBy === 'operator';
+      await (isShowing ? run.lookFirst() : run?.makeWayForOperator());
       this.#requirePaused();
 
       const at = Date.now();
       this.#hasActed = true;
-      const event: Event = { type: 'operator', ...(await carryOut(input, remote, video.source)) };
-      if (run) run.record(event, at);
+      const event = { type: 'operator', ...(await carryOut(input, remote, video.source)) } as const;
+      if (isShowing) run.reportStep({ action: event.action });
+      else if (run) run.record(event, at);
       else this.#phone.record(event);
       return event;
     });
   }
 
-  /** Calls `open` after the last of the operator's actions, once the run has seen the screen that they leave. */
+  /** Calls `open` after the last of the operator's actions, once the run has seen the screen that they leave. A demonstration ends there. */
   handBack(open: () => void): Promise<void> {
     return this.#inTurn(async () => {
-      if (this.#hasActed) await this.#phone.runs.current?.lookFirst();
+      const { runs } = this.#phone;
+      if (this.#hasActed) await runs.current?.lookFirst();
+      if (runs.current?.plan.begunBy === 'operator')
+        await runs.end({ status: 'completed', cause: 'The demonstration was finished' });
       this.#hasActed = false;
       open();
     });

@@ -14,6 +14,10 @@ const PART_OF_SYSTEM = /launcher|\.home$|systemui|inputmethod|adbkeyboard/i;
 /** The oldest are forgotten first. */
 const MAX_APPS = 100;
 
+export function isApp(name: string): boolean {
+  return PACKAGE_NAME.test(name) && !PART_OF_SYSTEM.test(name);
+}
+
 export class Traces {
   readonly #remote: Remote;
   readonly #onChange: () => void;
@@ -60,7 +64,7 @@ export class Traces {
 
   #noteApp(app: string): void {
     const { apps } = this.#left;
-    if (!PACKAGE_NAME.test(app) || PART_OF_SYSTEM.test(app) || apps.includes(app)) return;
+    if (!isApp(app) || apps.includes(app)) return;
     this.#change({ apps: [...apps, app].slice(-MAX_APPS) });
   }
 

@@ -23,6 +23,21 @@ const MIGRATIONS = [
    );
    CREATE TABLE phones (serial TEXT PRIMARY KEY, memory TEXT NOT NULL);
    CREATE TABLE graphs (id TEXT PRIMARY KEY, name TEXT NOT NULL, body TEXT NOT NULL, addedAt INTEGER NOT NULL);`,
+  `CREATE TABLE graph_versions (
+     name TEXT NOT NULL,
+     version INTEGER NOT NULL,
+     graph TEXT,
+     note TEXT NOT NULL,
+     at INTEGER NOT NULL,
+     parent INTEGER,
+     fromFile INTEGER NOT NULL,
+     PRIMARY KEY (name, version)
+   );
+   CREATE INDEX versions_by_graph ON graph_versions (graph);
+   INSERT INTO graph_versions
+     SELECT name, row_number() OVER of_name, id, 'Read from a file', addedAt, nullif(row_number() OVER of_name - 1, 0), 1
+     FROM graphs WINDOW of_name AS (PARTITION BY name ORDER BY rowid);
+   CREATE TABLE ignored_screens (name TEXT NOT NULL, picture TEXT NOT NULL, PRIMARY KEY (name, picture));`,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

@@ -6,10 +6,26 @@ import type { Graph } from '../../stream/graph/schema.ts';
 export interface StoredGraph {
   id: string;
   name: string;
+  /** The number that this copy first had. */
+  version: number;
   graph: Graph;
 }
 
+/** One entry in the history of a name. Entries are only ever added. */
+export interface Version {
+  version: number;
+  /** The copy that the name stands for from here on. Null if it was removed from the library. */
+  id: string | null;
+  note: string;
+  at: number;
+  /** The entry that an undo goes back to. */
+  parent: number | null;
+}
+
 type Row = Omit<StoredGraph, 'graph'> & { body: string };
+
+const COPIES = `SELECT id, name, body, (SELECT min(version) FROM graph_versions WHERE graph = id) AS version FROM graphs`;
+const NEWEST = 'SELECT name, graph, max(version) FROM graph_versions GROUP BY name';
 
 export class GraphStore {
   readonly #db: Database;
@@ -19,32 +35,87 @@ export class GraphStore {
   }
 
   /** Makes this the newest graph of its name. */
-  put(name: string, graph: Graph): StoredGraph {
-    const body = JSON.stringify(graph);
-    const id = createHash('sha256').update(`${name}\n${body}`).digest('hex').slice(0, 16);
-    this.#db.prepare('INSERT OR REPLACE INTO graphs VALUES (?, ?, ?, ?)').run(id, name, body, Date.now());
-    return { id, name, graph };
+  put(name: string, graph: Graph, note: string): StoredGraph {
+    return this.#put(name, graph, note, false);
+  }
+
+  /** The same for a graph from a file. If the file is as it was the last time, edits made since then stay on top. */
+  putFile(name: string, graph: Graph): StoredGraph {
+    return this.#put(name, graph, 'Read from a file', true);
+  }
+
+  /** Has the name stand for another copy, or for none. */
+  point(name: string, { id, note, parent }: Pick<Version, 'id' | 'note' | 'parent'>, fromFile = false): void {
+    this.#db
+      .prepare(
+        `INSERT INTO graph_versions (name, version, graph, note, at, parent, fromFile)
+         SELECT @name, coalesce(max(version), 0) + 1, @id, @note, @at, @parent, @fromFile FROM graph_versions WHERE name = @name`,
+      )
+      .run({ name, id, note, parent, at: Date.now(), fromFile: Number(fromFile) });
   }
 
   /** By id, or the newest of that name. */
   find(key: string): StoredGraph | null {
-    const row = this.#db
-      .prepare<[{ key: string }], Row>(
-        'SELECT * FROM graphs WHERE id = @key OR name = @key ORDER BY id = @key DESC, rowid DESC LIMIT 1',
-      )
-      .get({ key });
+    const select = this.#db.prepare<[string | null], Row>(`${COPIES} WHERE id = ?`);
+    const row = select.get(key) ?? select.get(this.history(key)[0]?.id ?? null);
     return row ? fromRow(row) : null;
   }
 
   /** The newest graph of each name. */
   list(): StoredGraph[] {
     return this.#db
-      .prepare<[], Row>('SELECT id, name, body, max(rowid) FROM graphs GROUP BY name ORDER BY name')
+      .prepare<[], Row>(`${COPIES} WHERE id IN (SELECT graph FROM (${NEWEST})) ORDER BY name`)
       .all()
       .map(fromRow);
   }
+
+  /** Newest first. */
+  history(name: string): Version[] {
+    return this.#db
+      .prepare<[string], Version>(
+        'SELECT version, graph AS id, note, at, parent FROM graph_versions WHERE name = ? ORDER BY version DESC',
+      )
+      .all(name);
+  }
+
+  /** Pictures of screens that a person does not want in this graph's inbox. */
+  ignored(name: string): string[] {
+    return this.#db
+      .prepare<[string], string>('SELECT picture FROM ignored_screens WHERE name = ?')
+      .pluck()
+      .all(name);
+  }
+
+  ignore(name: string, picture: string, ignored: boolean): void {
+    const sql = ignored
+      ? 'INSERT OR IGNORE INTO ignored_screens VALUES (?, ?)'
+      : 'DELETE FROM ignored_screens WHERE name = ? AND picture = ?';
+    this.#db.prepare(sql).run(name, picture);
+  }
+
+  #put(name: string, graph: Graph, note: string, fromFile: boolean): StoredGraph {
+    const body = JSON.stringify(graph);
+    const id = createHash('sha256').update(`${name}\n${body}`).digest('hex').slice(0, 16);
+    this.#db.transaction(() => {
+      const [newest] = this.history(name);
+      const isOldNews = newest?.id === id || (fromFile && this.#lastFromFile(name) === id);
+      this.#db.prepare('INSERT OR IGNORE INTO graphs VALUES (?, ?, ?, ?)').run(id, name, body, Date.now());
+      if (!isOldNews) this.point(name, { id, note, parent: newest?.id ? newest.version : null }, fromFile);
+    })();
+    const version = this.history(name).findLast((entry) => entry.id === id)?.version ?? 1;
+    return { id, name, version, graph };
+  }
+
+  #lastFromFile(name: string): string | undefined {
+    return this.#db
+      .prepare<[string], string>(
+        'SELECT graph FROM graph_versions WHERE name = ? AND fromFile ORDER BY version DESC',
+      )
+      .pluck()
+      .get(name);
+  }
 }
 
-function fromRow({ id, name, body }: Row): StoredGraph {
-  return { id, name, graph: JSON.parse(body) };
+function fromRow({ body, ...row }: Row): StoredGraph {
+  return { ...row, graph: JSON.parse(body) };
 }

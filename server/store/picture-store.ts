@@ -8,6 +8,14 @@ import { Problem } from '../problem.ts';
 
 const PICTURE_ID = /^[\da-f]{32}\.(png|jpeg|webp)$/;
 
+/** A file name made from the content. `name` is for the message if it is no picture. */
+export async function pictureId(bytes: Buffer, name: string): Promise<string> {
+  const { format } = await inspectPicture(bytes, name);
+  // Unlike createHash, this works on another thread.
+  const hash = Buffer.from(await webcrypto.subtle.digest('SHA-256', bytes));
+  return `${hash.toString('hex', 0, 16)}.${format}`;
+}
+
 /** Pictures as files named by their content, so that each is kept once. */
 export class PictureStore {
   readonly #folder: string;
@@ -16,12 +24,9 @@ export class PictureStore {
     this.#folder = folder;
   }
 
-  /** Returns the picture's id. `name` is for the message if it is no picture. */
+  /** Returns the picture's id. */
   async put(bytes: Buffer, name: string): Promise<string> {
-    const { format } = await inspectPicture(bytes, name);
-    // Unlike createHash, this works on another thread.
-    const hash = Buffer.from(await webcrypto.subtle.digest('SHA-256', bytes));
-    const id = `${hash.toString('hex', 0, 16)}.${format}`;
+    const id = await pictureId(bytes, name);
     if (!this.has(id)) await writeWhole(this.fileOf(id), bytes);
     return id;
   }

@@ -81,6 +81,18 @@ export class RunStore {
     return rows.map((summary) => ({ tags: {}, ...JSON.parse(summary) }));
   }
 
+  /** The runs that are labelled against any version of this graph, newest first. */
+  labelledBy(graphName: string): RunSummary[] {
+    return this.#db
+      .prepare<[string], string>(
+        `SELECT summary FROM runs WHERE summary ->> '$.task.graph' IN (SELECT id FROM graphs WHERE name = ?)
+         ORDER BY position DESC`,
+      )
+      .pluck()
+      .all(graphName)
+      .map((summary) => JSON.parse(summary));
+  }
+
   summary(id: string): RunSummary | null {
     const summary = this.#db
       .prepare<[string], string>('SELECT summary FROM runs WHERE id = ?')

@@ -88,7 +88,7 @@ export class Android {
     this.#isUnseen = false;
     const { picture, size } = this.#player;
     if (!picture) throw new Error('there is no picture');
-    const png = this.#screens.get(picture) ?? (await render(picture, size));
+    const png = this.#screens.get(picture) ?? (await (this.#player.read?.(picture) ?? render(picture, size)));
     keep(this.#screens, picture, png, KEPT.screens);
     return png;
   }
@@ -108,7 +108,7 @@ export class Android {
     const nodes = (this.#player.hints.controls ?? []).map(
       (id) => `<node resource-id="${this.#app}:id/${id}" />`,
     );
-    return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="0">${nodes.join('')}</hierarchy>`;
+    return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="0">${this.#player.uiTree ?? nodes.join('')}</hierarchy>`;
   }
 
   async size(): Promise<Size> {
@@ -118,6 +118,7 @@ export class Android {
 
   /** Its size as it is held now. */
   async turnedSize(): Promise<Size> {
+    if (this.#player.read) return this.size();
     const picture = this.#picture$.value ?? '';
     return turnedLike(await inspectPicture(await readPictureFile(picture), picture), await this.size());
   }

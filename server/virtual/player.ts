@@ -13,6 +13,10 @@ export interface Player {
   readonly picture: string | null;
   /** What its source knows about that screen. */
   readonly hints: Hints;
+  /** That screen's nodes in a UI dump, where it knows more than their ids. */
+  readonly uiTree?: string;
+  /** Makes the picture, where that is no file. */
+  read?(picture: string): Promise<Buffer>;
   /** A screenshot is being taken. These are the actions since the one before. */
   advance(actions: Action[]): void;
   /** The file that a screenshot would show after these actions. Nothing moves on. */

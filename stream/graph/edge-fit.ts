@@ -1,10 +1,10 @@
-import { alike, subjectOf } from '../action-likeness.ts';
-import type { Action } from '../actions.ts';
+import { alike, subjectOf, swipeDirection } from '../action-likeness.ts';
+import type { Action, Bounds } from '../actions.ts';
 import { keyName } from '../decode/keycodes.ts';
 import type { Edge } from './schema.ts';
 
 /** Whether an action agrees with all that an edge says about its own: type, place, direction and text. */
-export function fitsEdge(action: Action, { action: wanted }: Edge): boolean {
+export function fitsEdge(action: Action, { action: wanted }: Pick<Edge, 'action'>): boolean {
   if (action.type !== wanted.type) return false;
   const subject = wanted.text ?? (wanted.key && keyName(wanted.key)) ?? wanted.package ?? wanted.url;
   if (!('x' in action)) {
@@ -12,16 +12,14 @@ export function fitsEdge(action: Action, { action: wanted }: Edge): boolean {
       subject === undefined || subject === (action.type === 'key' ? keyName(action.key) : subjectOf(action))
     );
   }
-  const { bounds, x, y, x2, y2 } = wanted;
+  const { bounds, direction, x, y, x2, y2 } = wanted;
+  if (direction && action.type === 'swipe' && swipeDirection(action) !== direction) return false;
   if (bounds && !contains(bounds, action)) return false;
   if (x === undefined || y === undefined) return true;
   if (action.type !== 'swipe') return bounds !== undefined || alike(action, { type: action.type, x, y });
   return x2 === undefined || y2 === undefined || alike(action, { type: 'swipe', x, y, x2, y2 });
 }
 
-function contains(
-  [left, top, right, bottom]: [number, number, number, number],
-  { x, y }: { x: number; y: number },
-): boolean {
+export function contains([left, top, right, bottom]: Bounds, { x, y }: { x: number; y: number }): boolean {
   return x >= left && x <= right && y >= top && y <= bottom;
 }

@@ -1,7 +1,7 @@
 /** The graph file. Fields that Stepwatch does not know are kept, so other tools may add their own. */
 import { z } from 'zod';
 import { actionTypes, sizeSchema } from '../actions.ts';
-import { distancesToGoal } from './task.ts';
+import { distancesFrom } from './routes.ts';
 
 const id = z.string().min(1);
 const bounds = z.tuple([z.number(), z.number(), z.number(), z.number()]);
@@ -18,7 +18,12 @@ const texts = z.preprocess(
 const stateSchema = z.looseObject({
   id,
   name: optional(z.string()),
-  screenshots: z.array(z.string().min(1)).min(1, 'a state needs at least one screenshot'),
+  /** Without any, no screen is ever taken for this state. */
+  screenshots: z.array(z.string().min(1)),
+  /** A dialog, sheet or menu that lies over a page. */
+  overlay: optional(z.boolean()),
+  /** The ids of the states that were merged into it. */
+  mergedFrom: optional(z.array(id)),
   /** The activities that show it, as `package/class`. */
   activities: optional(texts),
   /** Files that `uiautomator dump` wrote in this state. */
@@ -27,24 +32,39 @@ const stateSchema = z.looseObject({
   controls: optional(z.array(z.array(z.string()))),
 });
 
-const edgeSchema = z.looseObject({
+export const edgeActionSchema = z.looseObject({
+  type: z.enum(actionTypes),
+  /** Left, top, right and bottom of the control, in device pixels. */
+  bounds: optional(bounds),
+  x: optional(z.number()),
+  y: optional(z.number()),
+  x2: optional(z.number()),
+  y2: optional(z.number()),
+  /** The way that the finger goes. */
+  direction: optional(z.enum(['up', 'down', 'left', 'right'])),
+  text: optional(z.string()),
+  key: optional(z.string()),
+  package: optional(z.string()),
+  url: optional(z.string()),
+});
+
+/** An action that is known of, though not where it leads. */
+const deferredSchema = z.looseObject({
   id,
   from: id,
+  action: edgeActionSchema,
+  /** The words on its control. */
+  label: optional(z.string()),
+  /** The red line that it crosses, such as `payment`. */
+  risk: z.preprocess((value) => (value === true ? 'risk' : value || undefined), z.string().optional()),
+});
+
+const edgeSchema = deferredSchema.extend({
   to: id,
   strict: optional(z.boolean()),
-  action: z.looseObject({
-    type: z.enum(actionTypes),
-    /** Left, top, right and bottom of the control, in device pixels. */
-    bounds: optional(bounds),
-    x: optional(z.number()),
-    y: optional(z.number()),
-    x2: optional(z.number()),
-    y2: optional(z.number()),
-    text: optional(z.string()),
-    key: optional(z.string()),
-    package: optional(z.string()),
-    url: optional(z.string()),
-  }),
+  /** `needs_review` keeps it out of new tasks until a person has looked. `note` says why. */
+  status: optional(z.string()),
+  note: optional(z.string()),
 });
 
 const taskSchema = z.looseObject({
@@ -66,12 +86,16 @@ const shape = z.looseObject({
   screen: optional(sizeSchema),
   states: z.array(stateSchema).min(1, 'a graph needs at least one state'),
   edges: z.array(edgeSchema).default([]),
+  /** Risk edges that were never taken. */
+  deferred: optional(z.array(deferredSchema)),
   tasks: z.array(taskSchema).default([]),
 });
 
 export type Graph = z.infer<typeof shape>;
 export type State = z.infer<typeof stateSchema>;
 export type Edge = z.infer<typeof edgeSchema>;
+export type Deferred = z.infer<typeof deferredSchema>;
+export type EdgeAction = z.infer<typeof edgeActionSchema>;
 export type Task = z.infer<typeof taskSchema>;
 
 export const graphSchema = shape.superRefine((graph, context) => {
@@ -81,9 +105,9 @@ export const graphSchema = shape.superRefine((graph, context) => {
 type Fault = [path: (string | number)[], message: string];
 
 function* faultsOf(graph: Graph): Generator<Fault> {
-  for (const list of ['states', 'edges', 'tasks'] as const) {
+  for (const list of ['states', 'edges', 'deferred', 'tasks'] as const) {
     const seen = new Set<string>();
-    for (const [at, { id }] of graph[list].entries()) {
+    for (const [at, { id }] of (graph[list] ?? []).entries()) {
       if (seen.has(id)) yield [[list, at, 'id'], `"${id}" is used twice; give each its own id`];
       seen.add(id);
     }
@@ -93,6 +117,9 @@ function* faultsOf(graph: Graph): Generator<Fault> {
     for (const end of ['from', 'to'] as const) {
       if (!states.has(edge[end])) yield [['edges', at, end], unknown('state', edge[end])];
     }
+  }
+  for (const [at, { from }] of (graph.deferred ?? []).entries()) {
+    if (!states.has(from)) yield [['deferred', at, 'from'], unknown('state', from)];
   }
   const edges = new Map(graph.edges.map((edge) => [edge.id, edge]));
   for (const [at, task] of graph.tasks.entries()) {
@@ -118,9 +145,18 @@ function* faultsOfTask(task: Task, states: Set<string>, edges: Map<string, Edge>
   const own = task.edges.flatMap((edge) => edges.get(edge) ?? []);
   const wellFormed =
     own.length === task.edges.length && [task.start, ...task.goals].every((id) => states.has(id));
-  if (wellFormed && !distancesToGoal(own, task.goals).has(task.start)) {
+  if (!wellFormed) return;
+  const reached = distancesFrom(own, [task.start]);
+  const lost = task.goals.filter((goal) => !reached.has(goal));
+  if (lost.length === task.goals.length) {
     yield [['edges'], `these edges lead from "${task.start}" to no goal; add the missing ones`];
+    return;
   }
+  for (const goal of lost)
+    yield [
+      ['goals', task.goals.indexOf(goal)],
+      `no edges of the task lead from "${task.start}" to "${goal}"; add them, or remove the goal`,
+    ];
 }
 
 function unknown(kind: 'state' | 'edge', id: string): string {

@@ -1,3 +1,4 @@
+import { distancesTo, groupEdges } from './routes.ts';
 import type { Edge, Graph, Task } from './schema.ts';
 
 /** A task's part of the graph, arranged for labelling. */
@@ -19,7 +20,7 @@ export function mapTask(graph: Graph, task: Task): TaskMap {
     goals: new Set(task.goals),
     edgesFrom: groupEdges(edges, 'from'),
     required: task.required.map((group) => [group].flat()),
-    distances: distancesToGoal(edges, task.goals),
+    distances: distancesTo(edges, task.goals),
   };
 }
 
@@ -30,22 +31,4 @@ export function isInside(task: TaskMap, state: string | null): state is string {
 export function isNearer(task: TaskMap, from: string | null, to: string | null): boolean {
   const distance = (state: string | null): number => task.distances.get(state ?? '') ?? Infinity;
   return distance(to) < distance(from);
-}
-
-export function distancesToGoal(edges: Edge[], goals: string[]): Map<string, number> {
-  const edgesTo = groupEdges(edges, 'to');
-  const distances = new Map(goals.map((goal) => [goal, 0]));
-  // A map also iterates over entries added meanwhile, which makes it the search's queue.
-  for (const [state, distance] of distances) {
-    for (const { from } of edgesTo.get(state) ?? []) {
-      if (!distances.has(from)) distances.set(from, distance + 1);
-    }
-  }
-  return distances;
-}
-
-function groupEdges(edges: Edge[], end: 'from' | 'to'): Map<string, Edge[]> {
-  const groups = new Map<string, Edge[]>();
-  for (const edge of edges) groups.set(edge[end], [...(groups.get(edge[end]) ?? []), edge]);
-  return groups;
 }

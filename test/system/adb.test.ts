@@ -22,40 +22,23 @@ import {
   write,
   writeRun,
 } from '../support/files.ts';
-import { cli, freePort, needs, start } from '../support/programs.ts';
+import { cli, freePort, needs } from '../support/programs.ts';
+import { ISOLATED, startWithRealAdb } from '../support/real-adb.ts';
 import { download, faultless, filmedPhone, SOURCES } from '../support/video-bench.ts';
 
 const ADB = needs('adb');
 needs('ffmpeg');
 
-/** The server looks for no phone but ours. */
-const ISOLATED = { ADB_EMU: '0', ADB_MDNS: '0', ADB_USB: '0' };
-
 async function startRealBench(android, settings) {
-  const server = { host: '127.0.0.1', port: await freePort() };
-  start(ADB, ['-P', String(server.port), 'nodaemon', 'server'], { env: ISOLATED });
-  await expect.poll(() => new Agent(server).host('host:version')).toMatch(/^OKAY/);
-  const monitor = await startMonitor(server, settings);
-
-  const cwd = scratch();
-  const launch = (...args) =>
-    start(ADB, args, { cwd, env: { ADB_SERVER_SOCKET: `tcp:${formatAddress(monitor.proxy)}` } });
-  const adb = (...args) => launch(...args).done;
-  const serial = formatAddress((await serve(createAdbd(android))).address);
-  await adb('connect', serial);
-  await expect.poll(async () => (await monitor.api.device(serial))?.state).toBe('device');
-
+  const bench = await startWithRealAdb(ADB, android, settings);
+  const { adb } = bench;
   const look = () =>
     adb('shell', 'screencap', '-p', '/sdcard/tmp.png').then(() => adb('pull', '/sdcard/tmp.png', 'tmp.png'));
   const walk = async (edges) => {
     for (const edge of edges) await adb('shell', commandFor(edge)).then(look);
   };
   return {
-    ...monitor,
-    cwd,
-    serial,
-    launch,
-    adb,
+    ...bench,
     look,
     walk,
     control: (name) => monitor.api.post(`/devices/${serial}/${name}`),

@@ -38,15 +38,17 @@ export class Atlas {
   readonly #entries = new Map<number, Entry[]>();
 
   constructor(states: KnownState[]) {
-    for (const state of states) {
-      const usable = state.prints.filter(({ quality }) => quality === 'readable' || quality === 'loading');
-      for (const width of new Set(usable.map(({ grey }) => grey.width))) {
-        const prints = usable.filter(({ grey }) => grey.width === width);
-        const entries = this.#entries.get(width) ?? [];
-        entries.push({ state, prints, sketches: prints.map(sketchOf) });
-        this.#entries.set(width, entries);
-      }
-    }
+    for (const state of states) this.#enter(state);
+  }
+
+  /** Adds a state, or takes in the new pictures of one that it has. */
+  put(state: KnownState): void {
+    for (const [width, entries] of this.#entries)
+      this.#entries.set(
+        width,
+        entries.filter((entry) => entry.state.id !== state.id),
+      );
+    this.#enter(state);
   }
 
   /** Null for a frame that cannot be read. One that seems to be loading is a state only if the graph shows it so. */
@@ -68,6 +70,16 @@ export class Atlas {
       nearest: first ? candidateOf(first) : null,
       runnerUp: second ? candidateOf(second) : null,
     };
+  }
+
+  #enter(state: KnownState): void {
+    const usable = state.prints.filter(({ quality }) => quality === 'readable' || quality === 'loading');
+    for (const width of new Set(usable.map(({ grey }) => grey.width))) {
+      const prints = usable.filter(({ grey }) => grey.width === width);
+      const entries = this.#entries.get(width) ?? [];
+      entries.push({ state, prints, sketches: prints.map(sketchOf) });
+      this.#entries.set(width, entries);
+    }
   }
 
   #shortlist(screen: Fingerprint, hints: Hints): Entry[] {

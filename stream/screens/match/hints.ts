@@ -40,6 +40,6 @@ export function weighControls({ controls = [] }: Hints, known: KnownHints): numb
 }
 
 /** Android writes `com.shop/.Cart` for `com.shop/com.shop.Cart`. */
-function inFull(activity = ''): string {
+export function inFull(activity = ''): string {
   return activity.trim().replace(/^(.+)\/\./, '$1/$1.');
 }

@@ -1,0 +1,53 @@
+<script lang="ts">
+import type { Snippet } from 'svelte';
+
+/** The frame of the graph pages: a head, a canvas with a panel beside it, and a legend. */
+const { head, side, legend, children }: { head: Snippet; side: Snippet; legend: Snippet; children: Snippet } =
+  $props();
+</script>
+
+<div class="page">
+  {@render head()}
+  <div class="columns">
+    {@render children()}
+    <div class="side panel">{@render side()}</div>
+  </div>
+  <p class="legend row muted">{@render legend()}</p>
+</div>
+
+<style>
+.page {
+  height: 100%;
+}
+
+.columns {
+  display: grid;
+  flex: 1;
+  grid-template: minmax(0, 1fr) / minmax(0, 1fr) 24rem;
+  gap: 0.75rem;
+  min-height: 0;
+}
+
+.side {
+  display: flex;
+  flex-direction: column;
+  gap: 0.6rem;
+  padding: 0.6rem;
+  overflow: hidden auto;
+  overflow-wrap: anywhere;
+}
+
+.legend {
+  font-size: 0.8125rem;
+}
+
+@media (max-width: 900px) {
+  .page {
+    height: auto;
+  }
+
+  .columns {
+    grid-template: 26rem auto / minmax(0, 1fr);
+  }
+}
+</style>

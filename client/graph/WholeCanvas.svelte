@@ -1,0 +1,81 @@
+<script lang="ts">
+import { NEEDS_REVIEW } from '../../stream/graph/routes.ts';
+import type { Edge } from '../../stream/graph/schema.ts';
+import Canvas from './Canvas.svelte';
+import { type Drawing, drawMerged, type Scene } from './drawing.ts';
+import { type Area, areaOf, isIn, type Layout, NODE, type Point } from './layout.ts';
+import { layOutTree } from './tree-layout.ts';
+
+/** All of a graph. Only what is in view is drawn, so its size does not slow the page. */
+const { scene, follows, onselect }: { scene: Scene; follows?: boolean; onselect: (state: string) => void } =
+  $props();
+const open = $derived(scene.open);
+const selected = $derived(scene.selected);
+
+/** With more states in view, each is a plain box. */
+const MAX_CARDS = 160;
+/** A graph with more edges shows only its tree, and those of the selected state. */
+const FEW_EDGES = 60;
+const OPENING: Area = { x: 0, y: 0, width: 1900, height: 1300 };
+
+const { places, parents } = $derived(layOutTree(open));
+const whole = $derived(areaOf([...places.values()]));
+
+function inView(window: Area): Layout {
+  return new Map([...places].filter(([, place]) => isIn(window, place)));
+}
+
+function shows({ from, to, status, risk }: Edge): boolean {
+  const standsOut = status === NEEDS_REVIEW || Boolean(risk) || from === selected || to === selected;
+  return standsOut || parents.get(to) === from || open.graph.edges.length <= FEW_EDGES;
+}
+
+function draw(window: Area): Drawing {
+  const near = inView(window);
+  return drawMerged({ ...scene, bend: 0.12 }, near.size <= MAX_CARDS ? near : new Map(), shows);
+}
+
+/** Boxes in place of cards, and the lines to parents that have no card. */
+function sketch(window: Area): { boxes: string; lines: string } {
+  const near = inView(window);
+  const hasCards = near.size <= MAX_CARDS;
+  const middle = ({ x, y }: Point): string => `${x + NODE.width / 2} ${y + NODE.height / 2}`;
+  const lines = [...near].map(([state, place]) => {
+    const parent = parents.get(state) ?? '';
+    const start = places.get(parent);
+    return start && !(hasCards && near.has(parent)) ? `M${middle(start)}L${middle(place)}` : '';
+  });
+  const boxes = hasCards
+    ? []
+    : [...near.values()].map(({ x, y }) => `M${x} ${y}h${NODE.width}v${NODE.height}H${x}z`);
+  return { boxes: boxes.join(''), lines: lines.join('') };
+}
+</script>
+
+<Canvas
+  {draw}
+  home={places.size <= MAX_CARDS ? whole : OPENING}
+  {whole}
+  {follows}
+  focus={places.get(selected ?? '')}
+  {onselect}
+>
+  {#snippet backdrop(window)}
+    {const { boxes, lines } = $derived(sketch(window))}
+    <path class="lines" d={lines} />
+    <path class="boxes" d={boxes} />
+  {/snippet}
+</Canvas>
+
+<style>
+.lines {
+  fill: none;
+  stroke: var(--unscored);
+  stroke-opacity: 0.4;
+  stroke-width: 2;
+}
+
+.boxes {
+  fill: var(--unscored);
+}
+</style>

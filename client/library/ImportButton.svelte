@@ -1,0 +1,80 @@
+<script lang="ts">
+import { FolderUp } from '@lucide/svelte';
+import type { InferResponseType } from 'hono/client';
+import { counted } from '../../stream/wording.ts';
+import { answer, api, messageOf } from '../live/api.ts';
+import { feed } from '../live/feed.svelte.ts';
+import Dialog from '../parts/Dialog.svelte';
+import { hrefOf } from '../shell/route.svelte.ts';
+
+type Imported = InferResponseType<typeof api.graphs.import.$post>;
+
+/** DroidBot also writes logs and a picture of each control, which are of no use here. */
+const WANTED = /^(?!.*\/views\/).*(utg\.js|\.(json|xml|png|jpe?g|webp))$/i;
+const MAX_SHOWN = 50;
+
+const { ondone }: { ondone: () => void } = $props();
+
+let input: HTMLInputElement;
+let importing = $state<Promise<Imported> | null>(null);
+
+function send(): void {
+  const body = new FormData();
+  for (const file of input.files ?? [])
+    if (WANTED.test(file.webkitRelativePath)) body.append(file.webkitRelativePath, file);
+  input.value = '';
+  importing = answer(api.graphs.import.$post(undefined, { init: { body } })).finally(ondone);
+}
+
+function sectionsOf({
+  report: { merged, setAside, dropped, withoutPicture },
+}: Imported): [string, string[]][] {
+  const said = (remarks: typeof dropped): string[] =>
+    remarks.map(({ place, reason }) => `${place}: ${reason}`);
+  return Object.entries({
+    Merged: merged.map(({ state, from }) => `${state} stands for ${from.join(', ')}`),
+    'Set aside': said(setAside),
+    Dropped: said(dropped),
+    'Without a picture': said(withoutPicture),
+  }).filter(([, lines]) => lines.length > 0);
+}
+</script>
+
+<button
+  class="button"
+  type="button"
+  title="DroidBot's output, ColorBench's data or a graph folder"
+  disabled={!feed.isLive}
+  onclick={() => input.click()}
+>
+  <FolderUp size="0.9rem" />Import a folder
+</button>
+<input type="file" hidden webkitdirectory bind:this={input} onchange={send}>
+
+{#if importing}
+  <Dialog title="Import" wide onclose={() => (importing = null)}>
+    {#await importing}
+      <p class="muted">Sending the files and comparing their pictures…</p>
+    {:then imported}
+      {const { graph, report } = $derived(imported)}
+      <p>
+        <a href={hrefOf('graphs', graph.name)}>{graph.name}</a> has {counted(report.states, 'state')},
+        {counted(report.edges, 'edge')} and {counted(report.tasks, 'task')}, from {report.format}.
+      </p>
+      {#each report.warnings as warning}
+        <p class="notice" data-tone="deviation">{warning}</p>
+      {/each}
+      {#each sectionsOf(imported) as [title, lines] (title)}
+        <details>
+          <summary>{title}: {lines.length}</summary>
+          {#each lines.slice(0, MAX_SHOWN) as line}
+            <p class="muted"><small>{line}</small></p>
+          {/each}
+        </details>
+      {/each}
+    {:catch error}
+      <p class="notice" data-tone="loop">{messageOf(error)}</p>
+      <p class="muted">Nothing was imported. For a large folder, use <code>stepwatch graph import</code>.</p>
+    {/await}
+  </Dialog>
+{/if}

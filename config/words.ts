@@ -1,0 +1,86 @@
+/**
+ * What the words on a control say about it, in English and in simplified and traditional Chinese. Each list is divided by
+ * commas. English entries match whole words, and Chinese ones any part of a text.
+ */
+
+const list = (text: string): string[] => text.split(/,\s*/);
+
+/** One entry for each kind of valued word. A kind counts once, however many of its words a control has. */
+export const VALUED_WORDS = {
+  search: list('search, find, 搜索, 搜一搜, 查找, 搜尋'),
+  play: list('play, player, 播放'),
+  comment: list('comment, comments, review, reviews, 评论, 评价, 評論, 評價'),
+  filter: list('filter, filters, sort, 筛选, 排序, 篩選'),
+  list: list('list, ranking, categories, 列表, 榜单, 分类, 目录, 榜單, 分類, 目錄'),
+  read: list('read, reader, 阅读, 閱讀'),
+  scroll: list('scroll, 滑动, 滚动, 滑動'),
+};
+
+/** The red lines. The first that fits names the risk. */
+export const RISK_WORDS = {
+  'top-up': list('top up, topup, recharge, add money, add funds, 充值, 儲值'),
+  withdrawal: list('withdraw, withdrawal, cash out, 提现, 转出, 提現, 轉出'),
+  payment: list(
+    `pay, payment, paypal, alipay, purchase, buy, subscribe, donate, transfer, send money, free trial, 支付, 付款, 付费, 购买, 抢购,
+     转账, 红包, 打赏, 续费, 开通, 订阅, 还款, 缴费, 付費, 購買, 搶購, 轉帳, 紅包, 打賞, 續費, 開通, 訂閱`,
+  ),
+  order: list(
+    `place order, place your order, submit order, confirm order, complete order, order now, order again, reorder, book now,
+     confirm booking, reserve, request ride, 下单, 提交订单, 确认订单, 再来一单, 预订, 预约, 呼叫, 拼单, 下單, 提交訂單, 確認訂單, 預訂, 預約`,
+  ),
+  'sign-in': list(
+    `sign in, signin, log in, login, sign up, signup, register, sign out, log out, logout, create account, continue with,
+     get code, 登录, 登陆, 注册, 验证码, 切换账号, 登入, 登錄, 登出, 註冊, 驗證碼`,
+  ),
+  authorisation: list(
+    `allow, authorize, authorise, grant, agree, accept, while using the app, only this time, install, 授权, 允许, 同意, 实名, 绑定,
+     仅在使用, 仅限这一次, 安装, 授權, 允許, 綁定, 安裝`,
+  ),
+  sharing: list('share, invite, forward to, 分享, 转发, 邀请, 轉發, 邀請'),
+  publishing: list(
+    'publish, post, send, upload, go live, 发布, 发表, 发送, 上传, 举报, 开播, 發布, 發佈, 發表, 發送, 傳送, 上傳, 舉報',
+  ),
+  account: list(
+    `delete, remove, erase, clear all, clear data, reset, deactivate, close account, unlink, unsubscribe, cancel order, refund,
+     redeem, claim, follow, unfollow, block, 删除, 移除, 清空, 清除, 注销, 解绑, 取消订单, 退款, 确认收货, 兑换, 领取, 关注, 拉黑, 恢复出厂,
+     刪除, 註銷, 解綁, 取消訂單, 兌換, 領取, 關注`,
+  ),
+};
+
+export type RedLine = keyof typeof RISK_WORDS;
+
+/** They hold a risky word, but only name a page or decline. */
+export const HARMLESS_PHRASES = list(
+  `payment methods, payment method, payment history, purchase history, don't allow, do not allow, reset filters, 待付款, 待支付,
+   已支付, 已付款, 支付方式, 付款方式, 购买记录, 充值记录, 我的关注, 我的发布, 我的订阅, 我的预约, 不允许, 不同意, 不允許`,
+);
+
+/** They confirm whatever the screen asks. */
+export const CONFIRMING_WORDS = list(
+  'ok, okay, yes, confirm, continue, proceed, next, done, submit, save, 确定, 确认, 好的, 继续, 下一步, 完成, 提交, 保存, 確定, 確認, 繼續, 儲存',
+);
+
+/** They hand in a form, which is safe only for a search or a filter. */
+export const SUBMITTING_WORDS = list('submit, 提交');
+
+/** A control says just this when it leads back. */
+export const LEAVING_WORDS = list(
+  `back, go back, navigate up, close, cancel, dismiss, no, not now, no thanks, later, maybe later, skip, deny, don't allow, ×, x,
+   返回, 关闭, 取消, 跳过, 拒绝, 暂不, 不允许, 不同意, 以后再说, 再想想, 转到上一层级, 關閉, 跳過, 拒絕`,
+);
+
+export const SETTINGS_WORDS = list('settings, setting, preferences, 设置, 設定, 設置');
+
+/** In the name of an activity or a control, they mark a page whose leaves are turned. */
+export const READER_WORDS = list('reader, read activity, epub, page view');
+
+/** In a control's id, they mark a person's name. */
+export const NAME_WORDS = list('user, username, nick, nickname, author, sender');
+
+/** They say nothing about a journey. */
+export const FILLER_WORDS = list(
+  'a, an, the, and, for, of, to, in, on, my, open, view, see, 的, 和, 我, 一个, 打开, 查看',
+);
+
+/** The packages of Android's own permission prompts. */
+export const PERMISSION_PACKAGES = /permissioncontroller|packageinstaller|\.security\.miui$/;

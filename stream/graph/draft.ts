@@ -1,0 +1,90 @@
+/** A graph while it is being added to. It hands out ids, and keeps each transition once. */
+import type { Hints } from '../screens/match/hints.ts';
+import { MAX_STATE_PICTURES } from '../screens/sorter.ts';
+import type { Edge, Graph, State } from './schema.ts';
+import { transitionKey } from './statistics.ts';
+
+export type NewEdge = Pick<Edge, 'from' | 'to' | 'action' | 'label' | 'risk' | 'status' | 'note'>;
+
+const MAX_ID_LENGTH = 40;
+
+export class GraphDraft {
+  readonly graph: Graph;
+  readonly #states: Map<string, State>;
+  /** Ids that were merged away are not used again, since earlier runs still name them. */
+  readonly #stateIds: Set<string>;
+  readonly #edgeIds: Set<string>;
+  readonly #transitions: Map<string, Edge>;
+
+  /** `base` is left as it is. */
+  constructor(base: Graph | null) {
+    this.graph = structuredClone(base) ?? { version: 1, states: [], edges: [], tasks: [] };
+    const { states, edges, deferred = [] } = this.graph;
+    this.#states = new Map(states.map((state) => [state.id, state]));
+    this.#stateIds = new Set(successorsOf(this.graph).keys());
+    this.#edgeIds = new Set([...edges, ...deferred].map(({ id }) => id));
+    this.#transitions = new Map(edges.map((edge) => [transitionKey(edge), edge]));
+  }
+
+  state(id: string): State | undefined {
+    return this.#states.get(id);
+  }
+
+  /** Its id is made from its name. */
+  addState(name: string, more: Partial<State> = {}): State {
+    const state = { id: claim(slugOf(name) || 'state', this.#stateIds), name, screenshots: [], ...more };
+    this.graph.states.push(state);
+    this.#states.set(state.id, state);
+    return state;
+  }
+
+  /** Gives the edge that is there already, if one is. */
+  addEdge(fields: NewEdge): Edge {
+    const known = this.#transitions.get(transitionKey(fields));
+    if (known) return known;
+    const edge = { id: this.edgeId(`${fields.from}--${fields.to}`), ...fields };
+    this.graph.edges.push(edge);
+    this.#transitions.set(transitionKey(edge), edge);
+    return edge;
+  }
+
+  edgeId(wish: string): string {
+    return claim(wish, this.#edgeIds);
+  }
+
+  taskId(instruction: string): string {
+    return claim(slugOf(instruction) || 'task', new Set(this.graph.tasks.map(({ id }) => id)));
+  }
+}
+
+/** Adds a picture to a state that has room for it, with what the phone said of it. */
+export function addPicture(state: State, picture: string, { activity, controls }: Hints = {}): void {
+  if (activity) state.activities = [...new Set([...(state.activities ?? []), activity])];
+  if (state.screenshots.length >= MAX_STATE_PICTURES || state.screenshots.includes(picture)) return;
+  state.screenshots.push(picture);
+  if (controls?.length) state.controls = [...(state.controls ?? []), controls];
+}
+
+/** Today's state for each id that the graph has or once had. */
+export function successorsOf({ states }: Graph): Map<string, string> {
+  const merged = states.flatMap(({ id, mergedFrom = [] }) => mergedFrom.map((old) => [old, id] as const));
+  return new Map([...merged, ...states.map(({ id }) => [id, id] as const)]);
+}
+
+/** Letters of any script stay. */
+export function slugOf(name: string): string {
+  const words =
+    name
+      .normalize('NFKC')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return [...words.join('-')].slice(0, MAX_ID_LENGTH).join('').replace(/-$/, '');
+}
+
+/** `wish`, or else `wish-2` and so on. */
+export function claim(wish: string, taken: Set<string>): string {
+  let id = wish;
+  for (let count = 2; taken.has(id); count++) id = `${wish}-${count}`;
+  taken.add(id);
+  return id;
+}

@@ -1,0 +1,38 @@
+/** Where in a graph runs deviate and loop. */
+import type { RunReport } from '../report.ts';
+
+export interface Heat {
+  state: string;
+  /** Steps that began here, or on unknown screens that were reached from here. */
+  steps: number;
+  deviations: number;
+  loopSteps: number;
+  /** The newest runs that went wrong here, each with its first such step. */
+  runs: { id: string; step: number }[];
+}
+
+const MAX_RUNS = 10;
+
+/** `successors` gives today's state for the ids that the runs were labelled with. The worst state comes first. */
+export function heatOf(runs: Pick<RunReport, 'id' | 'steps'>[], successors: Map<string, string>): Heat[] {
+  const heats = new Map<string, Heat>();
+  for (const { id, steps } of runs) {
+    let state: string | undefined;
+    for (const { index, from, action, label, loop } of steps.filter(Boolean)) {
+      state = successors.get(from ?? '') ?? state;
+      if (state === undefined || action.type === 'complete') continue;
+      const heat = heats.get(state) ?? { state, steps: 0, deviations: 0, loopSteps: 0, runs: [] };
+      heats.set(state, heat);
+      heat.steps += 1;
+      heat.deviations += Number(label === 'deviation');
+      heat.loopSteps += Number(loop);
+      const isFirstTrouble = (loop || label === 'deviation') && heat.runs.at(-1)?.id !== id;
+      if (isFirstTrouble && heat.runs.length < MAX_RUNS) heat.runs.push({ id, step: index });
+    }
+  }
+  return [...heats.values()].sort((a, b) => troubleOf(b) - troubleOf(a));
+}
+
+export function troubleOf({ deviations, loopSteps }: Heat): number {
+  return deviations + loopSteps;
+}

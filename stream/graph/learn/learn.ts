@@ -1,0 +1,203 @@
+/** Turns a good run into a task of a graph: a new one, or one more route of a task that is there. */
+import { type Action, type Size, turnedLike } from '../../actions.ts';
+import type { RunReport } from '../../report.ts';
+import type { Sorted } from '../../screens/sorter.ts';
+import { HIDDEN_TEXT } from '../../wording.ts';
+import { addPicture, GraphDraft } from '../draft.ts';
+import { fitsEdge } from '../edge-fit.ts';
+import { EditRefused } from '../edits.ts';
+import { nameOfScreen } from '../naming.ts';
+import { asRequired, distancesFrom, NEEDS_REVIEW } from '../routes.ts';
+import type { Edge, EdgeAction, Graph, Task } from '../schema.ts';
+import { type Hop, isWork, routeOf } from './route.ts';
+import { movesOf, type Scene } from './walk.ts';
+
+/** What is known of a run's pictures. */
+export interface Survey {
+  scenes: (Scene & Sorted)[];
+  isSameView(a: string, b: string): boolean;
+}
+
+export interface Wish {
+  /** The task to add to or to make. By default it is the one with the run's instruction. */
+  task?: string;
+  instruction?: string;
+}
+
+export interface Lesson {
+  task: string;
+  isNewTask: boolean;
+  addedStates: number;
+  addedEdges: number;
+  /** The states along the run's route. */
+  route: string[];
+  required: number;
+  /** Steps that are no part of the route: detours, loops, and those without effect. */
+  leftOut: number[];
+  warnings: string[];
+}
+
+export function learn(
+  base: Graph | null,
+  run: RunReport,
+  survey: Survey,
+  wish: Wish,
+): { graph: Graph; lesson: Lesson } {
+  const draft = new GraphDraft(base);
+  const { graph } = draft;
+  graph.screen ??= run.steps.find((step) => step?.size)?.size ?? undefined;
+
+  const states = placeScenes(draft, survey.scenes);
+  const hops = movesOf(run, (picture) => states.has(picture)).map(
+    (move): Hop => ({
+      ...move,
+      source: states.get(move.from.picture) ?? '',
+      target: states.get(move.to.picture) ?? '',
+    }),
+  );
+  const route = routeOf(hops, survey.isSameView);
+  const [first, last] = [route[0], route.at(-1)];
+  if (!first || !last)
+    throw new EditRefused(
+      `Run ${run.id} has no route to learn: ${hops.length > 0 ? 'it ends where it began' : 'no step has a readable picture before and after'}.`,
+    );
+
+  const kept = hops.filter((hop) => hop.source !== hop.target || route.includes(hop));
+  const edges = new Map(kept.map((hop) => [hop, edgeFor(draft, hop)]));
+  const edgesOf = (some: Hop[]): Edge[] => [...new Set(some.flatMap((hop) => edges.get(hop) ?? []))];
+  const needed = edgesOf(route.filter(isNeeded));
+
+  const instruction = wish.instruction ?? run.instruction ?? '';
+  const known = graph.tasks.find((task) =>
+    wish.task ? task.id === wish.task : instruction !== '' && task.instruction === instruction,
+  );
+  const task = known ?? {
+    id: wish.task ?? draft.taskId(instruction),
+    instruction,
+    start: first.source,
+    goals: [],
+    edges: [],
+    required: needed.map(({ id }) => id),
+  };
+  if (known) known.required = stillRequired(graph, known, needed);
+  else graph.tasks.push(task);
+  task.edges = [...new Set([...task.edges, ...edgesOf(route).map(({ id }) => id)])];
+  task.goals = [...new Set([...task.goals, last.target])];
+  requireJoined(graph, task, last.target, run.id);
+
+  const stepsOnRoute = new Set(route.map(({ step }) => step));
+  const passed = [
+    first.source,
+    ...route.filter((hop) => hop.source !== hop.target).map(({ target }) => target),
+  ];
+  const lesson = {
+    task: task.id,
+    isNewTask: !known,
+    addedStates: graph.states.length - (base?.states.length ?? 0),
+    addedEdges: graph.edges.length - (base?.edges.length ?? 0),
+    route: passed,
+    required: task.required.length,
+    leftOut: [
+      ...new Set(
+        hops
+          .filter((hop) => hop.action.type !== 'wait' && !stepsOnRoute.has(hop.step))
+          .map(({ step }) => step),
+      ),
+    ],
+    warnings: [...warningsOf(run, passed, route)],
+  };
+  return { graph, lesson };
+}
+
+/** Waiting and scrolling are not, nor is going the same way a second time. */
+function isNeeded(hop: Hop, at: number, route: Hop[]): boolean {
+  if (hop.source === hop.target) return isWork(hop);
+  const isFirst =
+    route.findIndex(({ source, target }) => source === hop.source && target === hop.target) === at;
+  return isFirst && hop.action.type !== 'wait';
+}
+
+/** Gives each readable picture its state, which is made if the graph lacks it. */
+function placeScenes(draft: GraphDraft, scenes: Survey['scenes']): Map<string, string> {
+  const names = new Set(draft.graph.states.map(({ id, name = id }) => name));
+  const made = new Map<number, string>();
+  const states = new Map<string, string>();
+  for (const scene of scenes) {
+    const { picture, hints, group, dimmed } = scene;
+    if (group !== null && !made.has(group)) {
+      const name = nameOfScreen(hints?.activity, scene, names);
+      made.set(group, draft.addState(name, { overlay: dimmed || undefined }).id);
+    }
+    const state = draft.state(scene.state ?? made.get(group ?? -1) ?? '');
+    if (!state) continue;
+    // A state that names no activity is shown by any, and stays so.
+    const isOpenToAny = state.screenshots.length > 0 && !state.activities;
+    if (scene.isNews) addPicture(state, picture, isOpenToAny ? { controls: hints?.controls } : hints);
+    states.set(picture, state.id);
+  }
+  return states;
+}
+
+/** Within a state, one edge for each type of action will do: how often a run taps there is its own affair. */
+function edgeFor(draft: GraphDraft, { source, target, action: done, size, unseen }: Hop): Edge {
+  const action = scaled(done, size, draft.graph.screen);
+  const known = draft.graph.edges.find(
+    (edge) =>
+      edge.from === source &&
+      edge.to === target &&
+      (source === target ? edge.action.type === action.type : fitsEdge(action, edge)),
+  );
+  const doubt = unseen > 0 && {
+    status: NEEDS_REVIEW,
+    note: `${unseen + 1} actions lie between these two screens, and no picture shows the way.`,
+  };
+  return known ?? draft.addEdge({ from: source, to: target, action: asEdgeAction(action), ...doubt });
+}
+
+export function asEdgeAction(action: Action): EdgeAction {
+  return action.type === 'type' && action.text === HIDDEN_TEXT ? { type: 'type' } : { ...action };
+}
+
+/** From the pixels of one screen to those of another. */
+export function scaled(action: Action, from: Size | null, to: Size | undefined): Action {
+  if (!('x' in action) || !from || !to) return action;
+  const { width, height } = turnedLike(from, to);
+  const x = (value: number): number => Math.round((value * width) / from.width);
+  const y = (value: number): number => Math.round((value * height) / from.height);
+  const moved = { ...action, x: x(action.x), y: y(action.y) };
+  return moved.type === 'swipe' ? { ...moved, x2: x(moved.x2), y2: y(moved.y2) } : moved;
+}
+
+/** What every route does stays required. Two edges that reach the same state are interchangeable. */
+function stillRequired(graph: Graph, task: Task, needed: Edge[]): Task['required'] {
+  const effectOf = ({ from, to, action }: Edge): string => JSON.stringify([to, from === to && action.type]);
+  const unmatched = [...needed];
+  return task.required.flatMap((entry) => {
+    const group = [entry].flat();
+    const effects = graph.edges.filter(({ id }) => group.includes(id)).map(effectOf);
+    const twin =
+      unmatched.find(({ id }) => group.includes(id)) ??
+      unmatched.find((edge) => effects.includes(effectOf(edge)));
+    if (!twin) return [];
+    unmatched.splice(unmatched.indexOf(twin), 1);
+    return [asRequired([...group, twin.id])];
+  });
+}
+
+function requireJoined(graph: Graph, task: Task, goal: string, run: string): void {
+  const own = graph.edges.filter(({ id }) => task.edges.includes(id));
+  if (!distancesFrom(own, [task.start]).has(goal))
+    throw new EditRefused(
+      `Run ${run} shares no screen with the task "${task.id}". Learn it as another task.`,
+    );
+}
+
+function* warningsOf({ status, outcome }: RunReport, passed: string[], route: Hop[]): Generator<string> {
+  if (status !== 'completed') yield `The run was ${status}, so its last screen may be no goal.`;
+  else if (outcome?.success === false && outcome.source !== 'goal')
+    yield 'The run counts as failed, so its last screen may be no goal.';
+  if (passed.length === 1 || passed.indexOf(passed.at(-1) ?? '') < passed.length - 1)
+    yield 'The goal is also passed on the way, so ending there proves little. Go by completion, or by a judge.';
+  if (route.some(({ unseen }) => unseen > 0))
+    yield 'Some actions had no readable picture. Their edges need review.';
+}

@@ -1,0 +1,85 @@
+/** A run as moves between readable screens. */
+import type { Action, Size } from '../../actions.ts';
+import type { StepRecord } from '../../events.ts';
+import type { RunReport } from '../../report.ts';
+import type { Hints } from '../../screens/match/hints.ts';
+
+export interface Scene {
+  picture: string;
+  hints?: Hints;
+}
+
+export interface Move {
+  from: Scene;
+  to: Scene;
+  action: Action;
+  /** The screen size that its coordinates refer to. */
+  size: Size | null;
+  step: number;
+  inLoop: boolean;
+  viewChanged: boolean;
+  /** Further actions lie between its two screens, which no readable picture shows. */
+  unseen: number;
+}
+
+type Run = Pick<RunReport, 'steps' | 'operatorActions' | 'picture'>;
+type Deed = Pick<Move, 'action' | 'size' | 'step' | 'inLoop'> & { viewChanged: boolean | null };
+
+/** Every picture that a walk may use, in the order that they were taken. */
+export function scenesOf(run: Run): Scene[] {
+  const scenes = [...timelineOf(run)].filter((entry) => 'picture' in entry);
+  // Of two mentions of a picture, one may lack the hints.
+  const hinted = new Map(scenes.filter(({ hints }) => hints).map((scene) => [scene.picture, scene]));
+  return [...new Set(scenes.map(({ picture }) => picture))].map(
+    (picture) => hinted.get(picture) ?? { picture },
+  );
+}
+
+/** An action that ends on a loading frame leads to the screen that the waits after it reveal. */
+export function movesOf(run: Run, isReadable: (picture: string) => boolean): Move[] {
+  const moves: Move[] = [];
+  let from: Scene | null = null;
+  let deeds: Deed[] = [];
+  for (const entry of timelineOf(run)) {
+    if (!('picture' in entry)) deeds.push(entry);
+    else if (isReadable(entry.picture)) {
+      const acts = deeds.filter(({ action }) => action.type !== 'wait');
+      const deed = acts[0] ?? deeds[0];
+      if (from && deed) {
+        const viewChanged = deed.viewChanged ?? from.picture !== entry.picture;
+        moves.push({ ...deed, from, to: entry, viewChanged, unseen: Math.max(0, acts.length - 1) });
+      } else if (from && from.picture !== entry.picture) {
+        // The screen has moved on by itself.
+        const step = moves.at(-1)?.step ?? 0;
+        const wait = { action: { type: 'wait' }, size: null, inLoop: false, viewChanged: true } as const;
+        moves.push({ ...wait, from, to: entry, step, unseen: 0 });
+      }
+      from = entry;
+      deeds = [];
+    }
+  }
+  return moves;
+}
+
+function* timelineOf({ steps, operatorActions, picture }: Run): Generator<Scene | Deed> {
+  const waiting = [...operatorActions];
+  function* operatorUntil(at: number, step: number): Generator<Deed> {
+    const count = waiting.filter((each) => each.at <= at).length;
+    for (const { action, size } of waiting.splice(0, count))
+      yield { action, size, step, inLoop: false, viewChanged: null };
+  }
+  for (const step of steps.filter(Boolean)) {
+    if (step.afterOperator) yield* operatorUntil(step.startedAt, step.index);
+    if (step.before) yield { picture: step.before, hints: step.hints?.before };
+    if (step.action.type === 'complete') continue;
+    yield deedOf(step);
+    if (step.after) yield { picture: step.after, hints: step.hints?.after };
+  }
+  if (waiting.length === 0 || !picture) return;
+  yield* operatorUntil(Infinity, steps.length);
+  yield { picture };
+}
+
+function deedOf({ action, size, index, loop, evidence }: StepRecord): Deed {
+  return { action, size, step: index, inLoop: loop, viewChanged: evidence.viewChanged };
+}

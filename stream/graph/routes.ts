@@ -1,0 +1,63 @@
+/** Searches through a graph's edges. */
+import type { Edge, Task } from './schema.ts';
+
+type Link = Pick<Edge, 'from' | 'to'>;
+
+export const NEEDS_REVIEW = 'needs_review';
+
+export function groupEdges<T extends Link>(edges: readonly T[], end: keyof Link): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const edge of edges) {
+    const group = groups.get(edge[end]);
+    if (group) group.push(edge);
+    else groups.set(edge[end], [edge]);
+  }
+  return groups;
+}
+
+/** The fewest edges from any of the sources. States that none leads to are absent. */
+export function distancesFrom(edges: readonly Link[], sources: string[]): Map<string, number> {
+  return spread(groupEdges(edges, 'from'), 'to', sources);
+}
+
+export function distancesTo(edges: readonly Link[], targets: string[]): Map<string, number> {
+  return spread(groupEdges(edges, 'to'), 'from', targets);
+}
+
+function spread(edgesAt: Map<string, Link[]>, far: keyof Link, seeds: string[]): Map<string, number> {
+  const distances = new Map(seeds.map((seed) => [seed, 0]));
+  // A map also iterates over entries added meanwhile, which makes it the search's queue.
+  for (const [state, distance] of distances) {
+    for (const edge of edgesAt.get(state) ?? []) {
+      if (!distances.has(edge[far])) distances.set(edge[far], distance + 1);
+    }
+  }
+  return distances;
+}
+
+export interface Leg extends Pick<Task, 'edges' | 'required'> {
+  /** The targets that could be reached. */
+  reached: string[];
+}
+
+/** All the shortest ways to each target. The edges at one depth are interchangeable, up to the nearest target's. */
+export function shortestWays(all: Edge[], sources: string[], targets: string[]): Leg {
+  const edges = all.filter(({ status }) => status !== NEEDS_REVIEW);
+  const depths = distancesFrom(edges, sources);
+  const depthOf = (state: string): number => depths.get(state) ?? Number.NaN;
+  const onward = edges.filter(({ from, to }) => depthOf(to) === depthOf(from) + 1);
+  const reached = targets.filter((target) => depths.has(target));
+  const leading = distancesTo(onward, reached);
+  const ways = onward.filter(({ to }) => leading.has(to));
+
+  const nearest = reached.length > 0 ? Math.min(...reached.map(depthOf)) : 0;
+  const layers = Array.from({ length: nearest }, (): string[] => []);
+  for (const { id, from } of ways) layers[depthOf(from)]?.push(id);
+  return { reached, edges: ways.map(({ id }) => id), required: layers.map(asRequired) };
+}
+
+/** A group of one is written without its brackets. */
+export function asRequired(group: string[]): Task['required'][number] {
+  const [first, ...others] = new Set(group);
+  return first !== undefined && others.length === 0 ? first : [...new Set(group)];
+}

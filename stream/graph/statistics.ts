@@ -1,0 +1,50 @@
+/** GraceBench's figures for a graph. */
+import { groupEdges, NEEDS_REVIEW } from './routes.ts';
+import type { Edge, Graph } from './schema.ts';
+import { mapTask } from './task.ts';
+
+export interface Statistics {
+  states: number;
+  /** Distinct triples of source, action and target. */
+  transitions: number;
+  /** States with two or more distinct pairs of action and target. */
+  branchingStates: number;
+  needsReview: number;
+  riskEdges: number;
+  withoutPicture: number;
+  /** `neighbourhood` counts the task's states and those one edge away, in either direction. */
+  tasks: { id: string; states: number; neighbourhood: number }[];
+}
+
+export const STATISTIC_NAMES: Record<Exclude<keyof Statistics, 'tasks'>, string> = {
+  states: 'States',
+  transitions: 'Transitions',
+  branchingStates: 'Branching states',
+  riskEdges: 'Risk edges',
+  needsReview: 'Edges to review',
+  withoutPicture: 'States without picture',
+};
+
+export function statisticsOf(graph: Graph): Statistics {
+  const { states, edges, deferred = [] } = graph;
+  const transitions = [...new Map(edges.map((edge) => [transitionKey(edge), edge])).values()];
+  return {
+    states: states.length,
+    transitions: transitions.length,
+    branchingStates: [...groupEdges(transitions, 'from').values()].filter(({ length }) => length >= 2).length,
+    needsReview: edges.filter(({ status }) => status === NEEDS_REVIEW).length,
+    riskEdges: [...edges, ...deferred].filter(({ risk }) => risk).length,
+    withoutPicture: states.filter(({ screenshots }) => screenshots.length === 0).length,
+    tasks: graph.tasks.map((task) => {
+      const own = mapTask(graph, task).states;
+      const touching = edges.filter(({ from, to }) => own.has(from) || own.has(to));
+      const neighbourhood = new Set([...own, ...touching.flatMap(({ from, to }) => [from, to])]).size;
+      return { id: task.id, states: own.size, neighbourhood };
+    }),
+  };
+}
+
+/** Equal for two edges that differ at most in their id and notes. */
+export function transitionKey({ from, to, action }: Pick<Edge, 'from' | 'to' | 'action'>): string {
+  return JSON.stringify([from, to, JSON.stringify(action, Object.keys(action).sort())]);
+}

@@ -1,0 +1,27 @@
+import { expect } from 'vitest';
+import { formatAddress } from '../../config/settings.ts';
+import { createAdbd } from '../../server/virtual/adbd.ts';
+import { Agent } from './agent.ts';
+import { serve, startMonitor } from './bench.ts';
+import { scratch } from './files.ts';
+import { freePort, start } from './programs.ts';
+
+/** The server looks for no phone but ours. */
+export const ISOLATED = { ADB_EMU: '0', ADB_MDNS: '0', ADB_USB: '0' };
+
+/** Stepwatch before the real adb server, with this virtual phone at the far end. */
+export async function startWithRealAdb(program, android, settings) {
+  const server = { host: '127.0.0.1', port: await freePort() };
+  start(program, ['-P', String(server.port), 'nodaemon', 'server'], { env: ISOLATED });
+  await expect.poll(() => new Agent(server).host('host:version')).toMatch(/^OKAY/);
+  const monitor = await startMonitor(server, settings);
+
+  const cwd = scratch();
+  const launch = (...args) =>
+    start(program, args, { cwd, env: { ADB_SERVER_SOCKET: `tcp:${formatAddress(monitor.proxy)}` } });
+  const adb = (...args) => launch(...args).done;
+  const serial = formatAddress((await serve(createAdbd(android))).address);
+  await adb('connect', serial);
+  await expect.poll(async () => (await monitor.api.device(serial))?.state).toBe('device');
+  return { ...monitor, cwd, serial, launch, adb };
+}
