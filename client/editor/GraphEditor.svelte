@@ -167,6 +167,15 @@ dd {
   font-weight: 600;
 }
 
+.tabs {
+  position: sticky;
+  top: -0.6rem;
+  z-index: 1;
+  margin: -0.6rem 0 -0.3rem;
+  padding: 0.6rem 0 0.3rem;
+  background: var(--panel);
+}
+
 .tabs :global(fieldset) {
   flex-wrap: wrap;
   justify-content: space-between;

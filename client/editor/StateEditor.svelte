@@ -118,6 +118,10 @@ async function merge(into: string): Promise<void> {
   gap: 0.5rem;
 }
 
+.edge button {
+  display: flex;
+}
+
 .risk[aria-pressed="true"] {
   color: var(--loop);
 }

@@ -68,6 +68,10 @@ function windowOf({ x, y, zoom }: Viewport, stride: number): Area {
   };
 }
 
+function takeHold(): void {
+  isMoved = true;
+}
+
 function show(area: Area): void {
   viewport = getViewportForBounds(area, size.width, size.height, ZOOM.least, ZOOM.most, PADDING);
 }
@@ -85,7 +89,13 @@ function bringIntoView({ x, y }: Point): void {
 
 <svelte:window onkeydown={shortcuts({ f: () => show(whole) })} />
 
-<div class="canvas panel" bind:clientWidth={size.width} bind:clientHeight={size.height}>
+<div
+  class="canvas panel"
+  onpointerdowncapture={takeHold}
+  onwheelcapture={takeHold}
+  bind:clientWidth={size.width}
+  bind:clientHeight={size.height}
+>
   {#if hasSize}
     <SvelteFlow
       nodes={drawing.nodes}
@@ -101,7 +111,6 @@ function bringIntoView({ x, y }: Point): void {
       elementsSelectable={false}
       deleteKey={null}
       onnodeclick={({ node }) => onselect(node.data.state)}
-      onmovestart={(event) => (isMoved ||= Boolean(event))}
     >
       <Background bgColor="var(--panel)" patternColor="var(--line)" />
       {#if backdrop}

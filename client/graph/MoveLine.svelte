@@ -56,11 +56,12 @@ marker {
 
 .line {
   stroke: var(--tone);
-  opacity: 0.4;
+  stroke-width: 1.5;
+  opacity: 0.55;
 }
 
 .lit .line {
-  stroke-width: 1.5;
+  stroke-width: 2;
   opacity: 1;
 }
 

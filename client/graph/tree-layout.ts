@@ -1,5 +1,5 @@
 /** Lays a whole graph out as the tree of its shortest ways, packed so that it stays about as wide as a window at any size. */
-import { NEEDS_REVIEW } from '../../stream/graph/routes.ts';
+import { leadsBack, NEEDS_REVIEW } from '../../stream/graph/routes.ts';
 import type { Layout, Point } from './layout.ts';
 import type { OpenGraph } from './open-graph.ts';
 
@@ -42,7 +42,7 @@ export function layOutTree(open: OpenGraph): Tree {
   return { places, parents };
 }
 
-/** Breadth first from the first state, and then from each that is still left. An edge in doubt is used only where no other leads. */
+/** Breadth first from the first state, and then from each that is still left. An edge that is in doubt or goes back is used only where no other leads. */
 function parentsOf({ graph, edgesFrom }: OpenGraph): Tree['parents'] {
   const parents: Tree['parents'] = new Map();
   const roots: [string, string | null][] = graph.states
@@ -53,9 +53,10 @@ function parentsOf({ graph, edgesFrom }: OpenGraph): Tree['parents'] {
     parents.set(...root);
     const queue = [root[0]];
     for (const state of queue) {
-      for (const { to, status } of edgesFrom.get(state) ?? []) {
+      for (const edge of edgesFrom.get(state) ?? []) {
+        const { to } = edge;
         if (parents.has(to)) continue;
-        if (status === NEEDS_REVIEW) {
+        if (edge.status === NEEDS_REVIEW || leadsBack(edge)) {
           roots.push([to, state]);
         } else {
           parents.set(to, state);

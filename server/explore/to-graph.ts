@@ -3,7 +3,7 @@ import { GraphDraft, successorsOf } from '../../stream/graph/draft.ts';
 import { NEEDS_REVIEW } from '../../stream/graph/routes.ts';
 import type { Graph } from '../../stream/graph/schema.ts';
 import { MAX_STATE_PICTURES } from '../../stream/screens/sorter.ts';
-import type { Chart } from './chart.ts';
+import { type Chart, placeOf } from './chart.ts';
 import { edgeActionOf } from './moves.ts';
 
 /** What has gone into the library already, with the ids that it has there. */
@@ -44,7 +44,18 @@ export function toGraph(
     const [from, to] = [stateOf(way.from), stateOf(way.to)];
     const hadNoEffect = way.from === way.to && move?.kind !== 'swipe';
     if (!from || !to || hadNoEffect || !isNew(JSON.stringify([id, misfit !== null]))) continue;
-    const edge = draft.addEdge({ from, to, action, label: (!move?.isContent && move?.label) || undefined });
+    const closes =
+      placeOf(chart, way.from)?.page.overlay &&
+      chart.ways.some(
+        (other) => other.from === way.to && other.to === way.from && other.move?.kind !== 'back',
+      );
+    const edge = draft.addEdge({
+      from,
+      to,
+      action,
+      back: move?.kind === 'back' || closes || undefined,
+      label: (!move?.isContent && move?.label) || undefined,
+    });
     if (misfit) Object.assign(edge, { status: NEEDS_REVIEW, note: misfit });
   }
   for (const place of chart.places) {

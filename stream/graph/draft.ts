@@ -4,7 +4,7 @@ import { MAX_STATE_PICTURES } from '../screens/sorter.ts';
 import type { Edge, Graph, State } from './schema.ts';
 import { transitionKey } from './statistics.ts';
 
-export type NewEdge = Pick<Edge, 'from' | 'to' | 'action' | 'label' | 'risk' | 'status' | 'note'>;
+export type NewEdge = Pick<Edge, 'from' | 'to' | 'action' | 'label' | 'back' | 'risk' | 'status' | 'note'>;
 
 const MAX_ID_LENGTH = 40;
 

@@ -1,4 +1,5 @@
 /** Searches through a graph's edges. */
+import { keyName } from '../decode/keycodes.ts';
 import type { Edge, Task } from './schema.ts';
 
 type Link = Pick<Edge, 'from' | 'to'>;
@@ -42,7 +43,21 @@ export interface Leg extends Pick<Task, 'edges' | 'required'> {
 
 /** All the shortest ways to each target. The edges at one depth are interchangeable, up to the nearest target's. */
 export function shortestWays(all: Edge[], sources: string[], targets: string[]): Leg {
-  const edges = all.filter(({ status }) => status !== NEEDS_REVIEW);
+  const sound = all.filter(({ status }) => status !== NEEDS_REVIEW);
+  const forward = waysAlong(
+    sound.filter((edge) => !leadsBack(edge)),
+    sources,
+    targets,
+  );
+  return forward.reached.length === targets.length ? forward : waysAlong(sound, sources, targets);
+}
+
+/** Such an edge is no shortcut: a page that many lead to goes back to each of them, but only to the one that it came from. */
+export function leadsBack({ back, action }: Edge): boolean {
+  return back ?? (action.type === 'key' && keyName(action.key ?? '') === 'BACK');
+}
+
+function waysAlong(edges: Edge[], sources: string[], targets: string[]): Leg {
   const depths = distancesFrom(edges, sources);
   const depthOf = (state: string): number => depths.get(state) ?? Number.NaN;
   const onward = edges.filter(({ from, to }) => depthOf(to) === depthOf(from) + 1);

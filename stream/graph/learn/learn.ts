@@ -9,7 +9,7 @@ import { EditRefused } from '../edits.ts';
 import { nameOfScreen } from '../naming.ts';
 import { asRequired, distancesFrom, NEEDS_REVIEW } from '../routes.ts';
 import type { Edge, EdgeAction, Graph, Task } from '../schema.ts';
-import { type Hop, isWork, routeOf } from './route.ts';
+import { goesBack, type Hop, isWork, routeOf } from './route.ts';
 import { movesOf, type Scene } from './walk.ts';
 
 /** What is known of a run's pictures. */
@@ -139,7 +139,8 @@ function placeScenes(draft: GraphDraft, scenes: Survey['scenes']): Map<string, s
 }
 
 /** Within a state, one edge for each type of action will do: how often a run taps there is its own affair. */
-function edgeFor(draft: GraphDraft, { source, target, action: done, size, unseen }: Hop): Edge {
+function edgeFor(draft: GraphDraft, hop: Hop): Edge {
+  const { source, target, action: done, size, unseen } = hop;
   const action = scaled(done, size, draft.graph.screen);
   const known = draft.graph.edges.find(
     (edge) =>
@@ -147,11 +148,21 @@ function edgeFor(draft: GraphDraft, { source, target, action: done, size, unseen
       edge.to === target &&
       (source === target ? edge.action.type === action.type : fitsEdge(action, edge)),
   );
+  const isReturn = draft.graph.edges.some(({ from, to }) => from === target && to === source);
   const doubt = unseen > 0 && {
     status: NEEDS_REVIEW,
     note: `${unseen + 1} actions lie between these two screens, and no picture shows the way.`,
   };
-  return known ?? draft.addEdge({ from: source, to: target, action: asEdgeAction(action), ...doubt });
+  return (
+    known ??
+    draft.addEdge({
+      from: source,
+      to: target,
+      action: asEdgeAction(action),
+      back: (source !== target && isReturn && goesBack(hop)) || undefined,
+      ...doubt,
+    })
+  );
 }
 
 export function asEdgeAction(action: Action): EdgeAction {

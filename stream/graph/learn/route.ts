@@ -41,7 +41,7 @@ export function isWork({ source, target, action, inLoop }: Hop): boolean {
   return source === target && !inLoop && action.type !== 'swipe' && action.type !== 'key';
 }
 
-function goesBack({ action, size }: Hop): boolean {
+export function goesBack({ action, size }: Hop): boolean {
   if (action.type === 'key') return ['BACK', 'HOME'].includes(keyName(action.key));
   if (action.type !== 'tap' || !size) return false;
   return action.x < BACK_CORNER.width * size.width && action.y < BACK_CORNER.height * size.height;
