@@ -19,7 +19,10 @@ const { open, source }: { open: OpenGraph; source: Resource<{ runs: number; stat
       {:else if troubled.length === 0}
         <p class="muted">In {counted(runs, 'run')}, no step deviated or looped.</p>
       {:else}
-        <p class="muted">The steps of {counted(runs, 'run')}, by the last state that they began in.</p>
+        <p class="muted">
+          Where the steps of {counted(runs, 'run')} began. A step on an unknown screen counts for the last
+          known one. Pick a state to see its runs.
+        </p>
         <table>
           <thead>
             <tr>

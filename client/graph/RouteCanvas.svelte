@@ -28,10 +28,10 @@ const drawnStates = $derived.by(() => {
       : around,
   );
 });
-const layout = $derived(
+const { places, parents } = $derived(
   layOut(JSON.parse(drawnStates), open.edgesFrom, task ? shortestRoute(open.graph, task) : [start]),
 );
-const drawing = $derived(unrolled ? drawUnrolled(scene) : drawMerged(scene, layout));
+const drawing = $derived(unrolled ? drawUnrolled(scene) : drawMerged(scene, places, parents));
 
 const whole = $derived(areaOf(drawing.nodes.map(({ position }) => position)));
 const onPath = $derived(drawing.nodes.filter(({ data }) => unrolled || seeds.includes(data.state)));
@@ -44,6 +44,6 @@ const home = $derived(
   draw={() => drawing}
   {home}
   {whole}
-  focus={selected && !unrolled ? layout.get(selected) : undefined}
+  focus={selected && !unrolled ? places.get(selected) : undefined}
   {onselect}
 />

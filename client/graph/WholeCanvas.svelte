@@ -1,6 +1,4 @@
 <script lang="ts">
-import { NEEDS_REVIEW } from '../../stream/graph/routes.ts';
-import type { Edge } from '../../stream/graph/schema.ts';
 import Canvas from './Canvas.svelte';
 import { type Drawing, drawMerged, type Scene } from './drawing.ts';
 import { type Area, areaOf, isIn, type Layout, NODE, type Point } from './layout.ts';
@@ -14,8 +12,6 @@ const selected = $derived(scene.selected);
 
 /** With more states in view, each is a plain box. */
 const MAX_CARDS = 160;
-/** A graph with more edges shows only its tree, and those of the selected state. */
-const FEW_EDGES = 60;
 const OPENING: Area = { x: 0, y: 0, width: 1900, height: 1300 };
 
 const { places, parents } = $derived(layOutTree(open));
@@ -25,14 +21,9 @@ function inView(window: Area): Layout {
   return new Map([...places].filter(([, place]) => isIn(window, place)));
 }
 
-function shows({ from, to, status, risk }: Edge): boolean {
-  const standsOut = status === NEEDS_REVIEW || Boolean(risk) || from === selected || to === selected;
-  return standsOut || parents.get(to) === from || open.graph.edges.length <= FEW_EDGES;
-}
-
 function draw(window: Area): Drawing {
   const near = inView(window);
-  return drawMerged({ ...scene, bend: 0.12 }, near.size <= MAX_CARDS ? near : new Map(), shows);
+  return drawMerged({ ...scene, bend: 0.12 }, near.size <= MAX_CARDS ? near : new Map(), parents);
 }
 
 /** Boxes in place of cards, and the lines to parents that have no card. */

@@ -58,15 +58,18 @@ const HANDLES: StateNode['handles'] = [
   { type: 'source', position: Position.Right, x: 0, y: 0 },
   { type: 'target', position: Position.Left, x: 0, y: 0 },
 ];
+/** With more, an app's tabs and back buttons make a tangle, so only the edges that matter are drawn. */
+const FEW_EDGES = 60;
 const UNROLLED = { columns: 8, gapX: 64, gapY: 60 };
 
-/** Each of these states once, with the number of its visits. `shows` picks among the graph's edges. */
-export function drawMerged(
-  scene: Scene,
-  places: Layout,
-  shows: (edge: Edge) => boolean = () => true,
-): Drawing {
-  const { open, task, visits, heat, here = visits.at(-1)?.state } = scene;
+/** Each of these states once, with the number of its visits. `parents` gives the state that each is first reached from. */
+export function drawMerged(scene: Scene, places: Layout, parents: Map<string, string | null>): Drawing {
+  const { open, task, visits, heat, selected, here = visits.at(-1)?.state } = scene;
+  const shows = ({ id, from, to, status, risk }: Edge): boolean =>
+    open.graph.edges.length <= FEW_EDGES ||
+    parents.get(to) === from ||
+    [from, to].includes(selected ?? UNKNOWN) ||
+    Boolean(risk || status === NEEDS_REVIEW || task?.edges.includes(id));
   const inTask = task && mapTask(open.graph, task).states;
   const worst = Math.max(1, ...(heat ?? []).map(troubleOf));
   const nodes = [...places].flatMap(([state, place]) => {
@@ -109,7 +112,7 @@ export function drawMerged(
         : known.some(({ risk }) => risk)
           ? 'risk'
           : undefined,
-      isSelected: [from, to].includes(scene.selected ?? '') && Boolean(scene.selected),
+      isSelected: Boolean(selected) && (from === selected || to === selected),
     });
   });
   return { nodes, edges };

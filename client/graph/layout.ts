@@ -17,6 +17,12 @@ export interface Curve {
 /** Top left corners, by state. */
 export type Layout = Map<string, Point>;
 
+export interface Tree {
+  places: Layout;
+  /** The state from which each is first reached. */
+  parents: Map<string, string | null>;
+}
+
 /** A larger graph is drawn around the task, the run and the selected state. */
 export const MAX_ROUTE_STATES = 60;
 
@@ -28,8 +34,9 @@ const LOOSE_COLUMNS = 8;
  * The shortest route runs along one row. Every other state goes one column on from the first state that leads to
  * it, in the nearest free row. A general layout makes a tangle of an app's tabs and back buttons.
  */
-export function layOut(states: string[], edgesFrom: Map<string, Edge[]>, route: string[]): Layout {
+export function layOut(states: string[], edgesFrom: Map<string, Edge[]>, route: string[]): Tree {
   const places: Layout = new Map();
+  const parents: Tree['parents'] = new Map();
   const taken = new Set<string>();
   const place = (state: string, x: number, nearY: number): void => {
     for (let tries = 0; !places.has(state); tries++) {
@@ -41,12 +48,16 @@ export function layOut(states: string[], edgesFrom: Map<string, Edge[]>, route: 
   for (const [at, state] of route.entries()) place(state, at * CELL.width, 0);
   // A map also iterates over entries added meanwhile.
   for (const [state, { x, y }] of places) {
-    for (const { to } of edgesFrom.get(state) ?? []) if (states.includes(to)) place(to, x + CELL.width, y);
+    for (const { to } of edgesFrom.get(state) ?? []) {
+      if (!states.includes(to) || places.has(to)) continue;
+      place(to, x + CELL.width, y);
+      parents.set(to, state);
+    }
   }
   for (const [at, state] of [UNKNOWN, ...states.filter((id) => !places.has(id))].entries()) {
     place(state, (at % LOOSE_COLUMNS) * CELL.width, CELL.height);
   }
-  return places;
+  return { places, parents };
 }
 
 export interface Area extends Point {

@@ -1,13 +1,7 @@
 /** Lays a whole graph out as the tree of its shortest ways, packed so that it stays about as wide as a window at any size. */
 import { leadsBack, NEEDS_REVIEW } from '../../stream/graph/routes.ts';
-import type { Layout, Point } from './layout.ts';
+import type { Layout, Point, Tree } from './layout.ts';
 import type { OpenGraph } from './open-graph.ts';
-
-export interface Tree {
-  places: Layout;
-  /** The state from which each is first reached. */
-  parents: Map<string, string | null>;
-}
 
 /** A state with all that hangs from it. Lengths are in cells. */
 interface Block {

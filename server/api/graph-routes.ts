@@ -34,7 +34,7 @@ const SHOWN_PICTURES = 5;
 const MAX_UPLOAD_BYTES = 256 * MEGABYTE;
 
 const name = z.string().min(1).max(200);
-const upload = z.strictObject({ name, graph: graphSchema });
+const upload = z.strictObject({ name, graph: graphSchema, keepEdits: z.boolean().default(false) });
 
 export function graphRoutes(monitor: Monitor) {
   const { graphs, workshop, store } = monitor;
@@ -44,8 +44,8 @@ export function graphRoutes(monitor: Monitor) {
       return c.json({ graphs: store.graphs.list().map(summarise), faults });
     })
     .post('/', json(upload, 32 * MEGABYTE), async (c) => {
-      const { name, graph } = c.req.valid('json');
-      return c.json(summarise(await graphs.add(name, graph)), 201);
+      const { name, graph, keepEdits } = c.req.valid('json');
+      return c.json(summarise(await graphs.add(name, graph, keepEdits)), 201);
     })
     .post('/import', limitBody(MAX_UPLOAD_BYTES), async (c) => {
       const form = await c.req.formData().catch(() => {

@@ -4,11 +4,11 @@ import { type CallingCard, linkOf } from '../api/calling-card.ts';
 import { answer, type Client, createClient } from '../api/client.ts';
 import { LATE, within } from '../deadline.ts';
 import type { Progress } from '../explore/progress.ts';
-import { outFile, saveGraph } from '../files/graph-file.ts';
+import { outFile } from '../files/graph-file.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { Problem } from '../problem.ts';
 import { withMonitor } from './connect.ts';
-import { openGraph } from './graph-transfer.ts';
+import { openGraph, writeGraph } from './graph-transfer.ts';
 import { type Flags, withOptions } from './options.ts';
 import { printJson, type Say, speaker, untilInterrupted, warn } from './terminal.ts';
 
@@ -65,7 +65,7 @@ export function addExplore(graph: Command): void {
         return follow(card, await begin(createClient(card), app, flags, maxTurns), say);
       });
       if (flags.out && progress.states > 0)
-        await saveGraph((await openGraph(progress.graph, settings.data)).graph, outFile(flags.out));
+        await writeGraph((await openGraph(progress.graph, settings.data)).graph, outFile(flags.out));
       if (flags.json) printJson(progress);
       say(...summaryOf(progress));
       if (progress.modelFault) warn(`The queue decided where the model failed. ${progress.modelFault}`);

@@ -2,13 +2,14 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { counted } from '../../stream/wording.ts';
 import { createEyes } from '../eyes/eyes.ts';
-import { graphFileIn, outFile, saveGraph } from '../files/graph-file.ts';
+import { outFile } from '../files/graph-file.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import type { ColorBenchFiles } from '../graphs/import/colorbench.ts';
-import { importGraph } from '../graphs/import/import.ts';
+import { importGraph, mainFileOf } from '../graphs/import/import.ts';
 import type { Remark } from '../graphs/import/source.ts';
 import type { ImportReport } from '../graphs/import/tidy.ts';
 import { Problem } from '../problem.ts';
+import { writeGraph } from './graph-transfer.ts';
 import { type Flags, withOptions } from './options.ts';
 import { printJson, speaker, warn } from './terminal.ts';
 
@@ -28,7 +29,7 @@ export function addImport(graph: Command): void {
       const { graph, report } = await importGraph(source, eyes, flags);
       const out = outFile(flags.out);
       requireOutside(source, out);
-      await saveGraph(graph, out);
+      await writeGraph(graph, out);
       if (flags.json) printJson({ out, ...report });
       else speaker(false)(...linesOf(report, out));
       for (const warning of report.warnings) warn(warning);
@@ -37,7 +38,7 @@ export function addImport(graph: Command): void {
 }
 
 function requireOutside(source: string, out: string): void {
-  if (path.resolve(graphFileIn(source)) === path.resolve(out))
+  if (path.resolve(mainFileOf(source)) === path.resolve(out))
     throw new Problem('usage', `--out would replace ${out}, which is being imported`, 'Name another file');
 }
 

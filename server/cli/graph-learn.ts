@@ -10,13 +10,14 @@ import { counted } from '../../stream/wording.ts';
 import { analyze } from '../analyze.ts';
 import { answer, createClient } from '../api/client.ts';
 import { createEyes, type Eyes } from '../eyes/eyes.ts';
-import { loadGraph, outFile, renamePictures, saveGraph } from '../files/graph-file.ts';
+import { loadGraph, outFile, renamePictures } from '../files/graph-file.ts';
 import { loadRunFolder } from '../files/run-folder.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { learnFrom } from '../graphs/learning.ts';
 import { Problem } from '../problem.ts';
 import { peekAtStore } from '../store/store.ts';
 import { withMonitor } from './connect.ts';
+import { writeGraph } from './graph-transfer.ts';
 import { type Flags, withOptions } from './options.ts';
 import { printJson, speaker, warn } from './terminal.ts';
 
@@ -78,7 +79,7 @@ async function intoFile(runs: string[], file: string, wish: Wish, settings: Sett
     );
     lessons.push({ run: run.id, graph: file, ...learnt.lesson });
   }
-  if (graph) await saveGraph(graph, file);
+  if (graph) await writeGraph(graph, file);
   return lessons;
 }
 

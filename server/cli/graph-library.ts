@@ -5,13 +5,13 @@ import { STATISTIC_NAMES, type Statistics, statisticsOf } from '../../stream/gra
 import { counted } from '../../stream/wording.ts';
 import { answer, createClient } from '../api/client.ts';
 import { createEyes } from '../eyes/eyes.ts';
-import { graphName, loadGraph, outFile, saveGraph } from '../files/graph-file.ts';
+import { graphName, loadGraph, outFile } from '../files/graph-file.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { writeWhole } from '../files/write.ts';
 import { EXPORTS } from '../graphs/export.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { withMonitor } from './connect.ts';
-import { openGraph, sendGraph } from './graph-transfer.ts';
+import { openGraph, sendGraph, writeGraph } from './graph-transfer.ts';
 import { type Flags, withOptions } from './options.ts';
 import { printJson, speaker } from './terminal.ts';
 
@@ -73,7 +73,7 @@ const write: Run<{ out: string }> = async (given, flags) => {
       'End the name in .dot, .graphml or .json',
     );
   const out = format ? flags.out : outFile(flags.out);
-  if (!format) await saveGraph(graph, out);
+  if (!format) await writeGraph(graph, out);
   else
     await writeWhole(out, EXPORTS[format].write(graph, name)).catch((error: unknown) => {
       throw new Problem('unavailable', `${out} cannot be written (${messageOf(error)})`, 'Check --out');

@@ -144,7 +144,7 @@ async function graphKey(api: Client, given: string, task: string | undefined, da
   if (isGraphName(given)) return given;
   const { graph } = await loadGraph(given, createEyes(data));
   findTask(graph, task, given);
-  return (await sendGraph(api, graphName(given), graph)).id;
+  return (await sendGraph(api, graphName(given), graph, true)).id;
 }
 
 /** In `python main.py`, the script says more than its interpreter. */

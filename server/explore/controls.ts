@@ -27,13 +27,13 @@ export interface Row {
   isContent: boolean;
 }
 
-/** Prices, times and dates, long numbers, counts, and user names. */
+/** Prices, counts, times and dates, long numbers, and user names. */
 const UNSTEADY = new RegExp(
   [
     String.raw`[¥￥$€£] ?\d[\d.,]*`,
+    String.raw`\d[\d.,]*\+? ?([%°万亿元条人个件次篇分秒天]|小时|[kmw]\b|[a-z]+s\b|min\b)\S*`,
     String.raw`\d+([:/.-]\d+)+`,
     String.raw`\d{3,}`,
-    String.raw`\d[\d.,]*\+? ?([%°万亿元条人个件次篇分秒天]|小时|[kmw]\b|[a-z]+s\b|min\b)\S*`,
     String.raw`[(（]\d+[)）]|^\d+\+?$`,
     String.raw`@\S+`,
   ].join('|'),

@@ -10,7 +10,7 @@ import { type Fault, type Path, problemOf } from './faults.ts';
 import { readJsonFile } from './json-file.ts';
 import { beside } from './read.ts';
 import { readControls } from './ui-dump-file.ts';
-import { writeWhole } from './write.ts';
+import { replaceKeeping, writeWhole } from './write.ts';
 
 /** A checked graph. Its `screenshots` are paths that can be opened, and its `uiDumps` have become `controls`. */
 export interface LoadedGraph {
@@ -100,9 +100,10 @@ export function outFile(out: string): string {
 
 /**
  * Writes a graph whose `screenshots` are paths. Pictures from elsewhere are copied beside it, named by their content. The
- * file comes last and at once, so that a failure leaves an earlier graph as it was.
+ * file comes last and at once, so that a failure leaves an earlier graph as it was. Returns where the file that it has
+ * replaced is kept, if there was one.
  */
-export async function saveGraph(graph: Graph, file: string): Promise<void> {
+export async function saveGraph(graph: Graph, file: string): Promise<string | null> {
   const folder = path.dirname(file);
   try {
     const portable = await renamePictures(graph, async (picture) => {
@@ -113,7 +114,7 @@ export async function saveGraph(graph: Graph, file: string): Promise<void> {
       if (!existsSync(path.join(folder, copy))) await writeWhole(path.join(folder, copy), bytes);
       return copy;
     });
-    await writeWhole(file, `${JSON.stringify(portable, null, 2)}\n`);
+    return await replaceKeeping(file, `${JSON.stringify(portable, null, 2)}\n`);
   } catch (error) {
     if (error instanceof Problem) throw error;
     throw new Problem('unavailable', `${file} cannot be written (${messageOf(error)})`, 'Check --out');

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { copyFile, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 
 /** No reader ever finds half the file. Folders that have to be made are their owner's alone, as they hold screens. */
@@ -12,4 +13,14 @@ export async function writeWhole(file: string, bytes: Uint8Array | string): Prom
   } finally {
     await rm(partial, { force: true });
   }
+}
+
+/** Where the file held something else, that is kept as `FILE.bak`, or `FILE.bak2` and so on. Returns that name. */
+export async function replaceKeeping(file: string, text: string): Promise<string | null> {
+  const isLost = existsSync(file) && (await readFile(file, 'utf8')) !== text;
+  let kept = `${file}.bak`;
+  for (let count = 2; existsSync(kept); count++) kept = `${file}.bak${count}`;
+  if (isLost) await copyFile(file, kept);
+  await writeWhole(file, text);
+  return isLost ? kept : null;
 }

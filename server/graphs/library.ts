@@ -38,7 +38,7 @@ export class GraphLibrary {
         const { mtimeMs } = await stat(file);
         if (this.#readAt.get(file) === mtimeMs) continue;
         const { graph } = await loadGraph(file, this.#eyes);
-        this.#store.graphs.putFile(graphName(file), await this.withStoredPictures(graph));
+        this.#store.graphs.putFile(graphName(file), await this.withStoredPictures(graph), true);
         this.#readAt.set(file, mtimeMs);
       } catch (error) {
         faults.push(messageOf(error));
@@ -55,7 +55,7 @@ export class GraphLibrary {
   }
 
   /** Takes a graph whose pictures are already in the store. */
-  async add(name: string, graph: Graph): Promise<StoredGraph> {
+  async add(name: string, graph: Graph, keepEdits: boolean): Promise<StoredGraph> {
     if (graph.states.some(({ uiDumps }) => uiDumps))
       throw new Problem(
         'invalid',
@@ -63,7 +63,7 @@ export class GraphLibrary {
         'Give their ids as "controls"',
       );
     await this.checkPictures(graph.states.flatMap(({ screenshots }) => screenshots));
-    return this.#store.graphs.putFile(name, graph);
+    return this.#store.graphs.putFile(name, graph, keepEdits);
   }
 
   async checkPictures(ids: string[]): Promise<void> {

@@ -21,6 +21,9 @@ export type Crossing = Pick<HeldTap, 'risk' | 'label' | 'source'>;
 
 type Point = { x: number; y: number };
 
+/** Android takes a swipe of up to 8 dp for a tap, and this is that on the densest screens. */
+const SLOP_PX = 32;
+
 /** What is known of the screen that a tap is meant for. */
 export interface Lookout {
   context: Context;
@@ -72,8 +75,9 @@ export class HeldTaps {
 
 export function tapsIn(gestures: Gesture[]): Point[] {
   return gestures.flatMap((gesture) => {
-    const isTap = gesture.type === 'touch' ? gesture.phase === 'down' : gesture.type !== 'swipe';
-    return isTap && 'x' in gesture ? { x: gesture.x, y: gesture.y } : [];
+    if (!('x' in gesture) || (gesture.type === 'touch' && gesture.phase !== 'down')) return [];
+    const { x, y } = gesture;
+    return gesture.type === 'swipe' && Math.hypot(gesture.x2 - x, gesture.y2 - y) > SLOP_PX ? [] : { x, y };
   });
 }
 

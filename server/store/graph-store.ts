@@ -39,9 +39,9 @@ export class GraphStore {
     return this.#put(name, graph, note, false);
   }
 
-  /** The same for a graph from a file. If the file is as it was the last time, edits made since then stay on top. */
-  putFile(name: string, graph: Graph): StoredGraph {
-    return this.#put(name, graph, 'Read from a file', true);
+  /** The same for a graph from a file. With `keepEdits`, a file that is as it was the last time leaves later edits on top. */
+  putFile(name: string, graph: Graph, keepEdits: boolean): StoredGraph {
+    return this.#put(name, graph, 'Read from a file', true, keepEdits);
   }
 
   /** Has the name stand for another copy, or for none. */
@@ -93,12 +93,12 @@ export class GraphStore {
     this.#db.prepare(sql).run(name, picture);
   }
 
-  #put(name: string, graph: Graph, note: string, fromFile: boolean): StoredGraph {
+  #put(name: string, graph: Graph, note: string, fromFile: boolean, keepEdits = false): StoredGraph {
     const body = JSON.stringify(graph);
     const id = createHash('sha256').update(`${name}\n${body}`).digest('hex').slice(0, 16);
     this.#db.transaction(() => {
       const [newest] = this.history(name);
-      const isOldNews = newest?.id === id || (fromFile && this.#lastFromFile(name) === id);
+      const isOldNews = newest?.id === id || (keepEdits && this.#lastFromFile(name) === id);
       this.#db.prepare('INSERT OR IGNORE INTO graphs VALUES (?, ?, ?, ?)').run(id, name, body, Date.now());
       if (!isOldNews) this.point(name, { id, note, parent: newest?.id ? newest.version : null }, fromFile);
     })();

@@ -5,6 +5,8 @@ import type { Bounds } from '../../stream/actions.ts';
 export interface UiNode {
   /** Its text, or else its description. */
   label: string;
+  /** What a screen reader says. An icon that is set in a font has no other words. */
+  description: string;
   /** Its resource id, without the package. */
   id: string;
   className: string;
@@ -48,6 +50,7 @@ function nodeOf({ $ = {}, node: children = [] }: Element, parent: UiNode | null)
   const [left = 0, top = 0, right = 0, bottom = 0] = $.bounds?.match(/-?\d+/g)?.map(Number) ?? [];
   const node: UiNode = {
     label: ($.text?.trim() || $['content-desc']?.trim() || '').replace(/\s+/g, ' '),
+    description: $['content-desc'] ?? '',
     id: $['resource-id']?.replace(/^[\w.]+:id\//, '') ?? '',
     className: $.class ?? '',
     package: $.package ?? '',

@@ -23,6 +23,11 @@ const SERVICE_PROGRAMS = new Map([
   ['window', 'wm'],
   ['input_method', 'ime'],
 ]);
+/** Programs that run the command after their first argument, which has this form. */
+const WRAPPERS = new Map([
+  ['su', /^(\d+|root|shell)$/],
+  ['timeout', /^[\d.]+[smh]?$/],
+]);
 const YADB_MAIN = 'com.ysbing.yadb.Main';
 const MAX_NESTING = 4;
 
@@ -50,6 +55,11 @@ function expand({ words, writes, piped }: SimpleCommand, nesting: number): Invoc
       disguised: call.disguised || disguised || program === 'su',
     }));
     return { calls, opaque: inner.opaque || calls.length === 0 };
+  }
+  if (WRAPPERS.get(program)?.test(args[0] ?? '') && /^[^-]/.test(args[1] ?? '') && nesting < MAX_NESTING) {
+    const { calls, opaque } = expand({ words: args.slice(1), writes, piped }, nesting + 1);
+    const isDisguised = disguised || program === 'su';
+    return { calls: calls.map((call) => ({ ...call, disguised: call.disguised || isDisguised })), opaque };
   }
   return { calls: [{ ...canonical(program, args), writes, piped, disguised }], opaque: false };
 }

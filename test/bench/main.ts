@@ -1,6 +1,7 @@
 /** `npm run bench` lists the benchmarks. Each sets its figures beside a baseline from the same run. */
 import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
+import { graph } from './graph.ts';
 import { accuracy } from './recognition/accuracy.ts';
 import { cost } from './recognition/cost.ts';
 import { weights } from './recognition/weights.ts';
@@ -28,5 +29,10 @@ program
   .description('what the monitor costs an agent, a viewer and its machine; needs adb, ffmpeg and chromium')
   .addArgument(new Argument('[measures...]').choices(Object.keys(MEASURES)))
   .action(speed);
+
+program
+  .command('graph')
+  .description('opening and panning a graph of 3,000 states beside one of 300; needs chromium')
+  .action(graph);
 
 await program.parseAsync();

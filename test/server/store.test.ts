@@ -74,6 +74,17 @@ test.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
   },
 );
 
+test('the graphs of format 1 become versions, and can be edited', async () => {
+  const data = scratch();
+  cpSync(path.join(FIXTURES, 'format-1'), data, { recursive: true });
+  const { api } = await startBench({ data, graphs: undefined });
+  const [{ id, name, version }] = (await api.get('/graphs')).graphs;
+  expect([id, version]).toEqual([(await api.run()).task.graph, 1]);
+  const [state] = (await api.get(`/graphs/${id}`)).graph.states;
+  await api.post(`/graphs/${name}/edits`, { type: 'rename', state: state.id, name: '首页' });
+  expect((await api.get(`/graphs/${name}/versions`)).versions).toMatchObject([{ parent: 1 }, { id, runs: 1 }]);
+});
+
 test('data of a later format is refused, and left as it was', () => {
   const folder = scratch();
   const file = path.join(folder, 'stepwatch.db');

@@ -13,12 +13,15 @@ const KINDS = {
   writer: 'You write extra',
   outcome: 'You decide whether',
   bank: 'You improve',
+  naming: 'You name',
+  choosing: 'You choose',
 };
 
 const USUAL = {
   step: { score: 1, reason: 'fine' },
   router: { category: 'create_modify' },
   writer: { checks: [] },
+  choosing: '{"choice": 1}',
   outcome: { success: true, hits: ['C1'], reason: 'done' },
 };
 

@@ -31,7 +31,7 @@ needs('ffmpeg');
 
 async function startRealBench(android, settings) {
   const bench = await startWithRealAdb(ADB, android, settings);
-  const { adb } = bench;
+  const { adb, api, serial } = bench;
   const look = () =>
     adb('shell', 'screencap', '-p', '/sdcard/tmp.png').then(() => adb('pull', '/sdcard/tmp.png', 'tmp.png'));
   const walk = async (edges) => {
@@ -41,7 +41,7 @@ async function startRealBench(android, settings) {
     ...bench,
     look,
     walk,
-    control: (name) => monitor.api.post(`/devices/${serial}/${name}`),
+    control: (name) => api.post(`/devices/${serial}/${name}`),
   };
 }
 

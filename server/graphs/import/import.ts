@@ -12,17 +12,21 @@ import { type Imported, reportOn, tidy } from './tidy.ts';
 
 const KNOWN = ['utg.js', 'graph.json', 'data/graph.json'];
 
-/** Takes a folder or its main file, in DroidBot's format, ColorBench's or our own. */
-export async function importGraph(given: string, eyes: Eyes, files: ColorBenchFiles = {}): Promise<Imported> {
+/** The file that an import of this folder or file begins with. */
+export function mainFileOf(given: string): string {
   const isFolder = graphFileIn(given) !== given;
   const file = isFolder ? KNOWN.map((name) => path.join(given, name)).find(existsSync) : given;
-  if (!file)
-    throw new Problem(
-      'not_found',
-      `${given} holds neither utg.js nor graph.json`,
-      "Name DroidBot's output folder, or ColorBench's data folder",
-    );
+  if (file) return file;
+  throw new Problem(
+    'not_found',
+    `${given} holds neither utg.js nor graph.json`,
+    "Name DroidBot's output folder, or ColorBench's data folder",
+  );
+}
 
+/** Takes a folder or its main file, in DroidBot's format, ColorBench's or our own. */
+export async function importGraph(given: string, eyes: Eyes, files: ColorBenchFiles = {}): Promise<Imported> {
+  const file = mainFileOf(given);
   const isDroidBot = /\.js$/i.test(file);
   if (!isDroidBot && 'states' in (await readJsonFile(file, z.looseObject({}))).value) {
     const { graph } = await loadGraph(file, eyes);

@@ -79,8 +79,15 @@ export function learn(
     edges: [],
     required: needed.map(({ id }) => id),
   };
-  if (known) known.required = stillRequired(graph, known, needed);
-  else graph.tasks.push(task);
+  const isNewGoal = known !== undefined && !known.goals.includes(last.target);
+  const required = known ? stillRequired(graph, known, needed) : task.required;
+  if (isNewGoal && required.length === 0 && known.required.length > 0)
+    throw new EditRefused(
+      `Run ${run.id} does nothing that the task "${task.id}" requires, and ends elsewhere. Learn it as another task.`,
+    );
+  if (!known) graph.tasks.push(task);
+  task.instruction = wish.instruction ?? task.instruction;
+  task.required = required;
   task.edges = [...new Set([...task.edges, ...edgesOf(route).map(({ id }) => id)])];
   task.goals = [...new Set([...task.goals, last.target])];
   requireJoined(graph, task, last.target, run.id);
@@ -104,7 +111,7 @@ export function learn(
           .map(({ step }) => step),
       ),
     ],
-    warnings: [...warningsOf(run, passed, route)],
+    warnings: [...warningsOf(run, passed, route, isNewGoal)],
   };
   return { graph, lesson };
 }
@@ -203,10 +210,16 @@ function requireJoined(graph: Graph, task: Task, goal: string, run: string): voi
     );
 }
 
-function* warningsOf({ status, outcome }: RunReport, passed: string[], route: Hop[]): Generator<string> {
+function* warningsOf(
+  { status, outcome }: RunReport,
+  passed: string[],
+  route: Hop[],
+  isNewGoal: boolean,
+): Generator<string> {
   if (status !== 'completed') yield `The run was ${status}, so its last screen may be no goal.`;
   else if (outcome?.success === false && outcome.source !== 'goal')
     yield 'The run counts as failed, so its last screen may be no goal.';
+  if (isNewGoal) yield 'The run ends where none before it did. That screen is now a goal too.';
   if (passed.length === 1 || passed.indexOf(passed.at(-1) ?? '') < passed.length - 1)
     yield 'The goal is also passed on the way, so ending there proves little. Go by completion, or by a judge.';
   if (route.some(({ unseen }) => unseen > 0))

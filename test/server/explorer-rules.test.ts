@@ -1,0 +1,201 @@
+import { createHash } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { anchorScore, findAnchor } from '../../server/explore/anchors.ts';
+import { emptyChart } from '../../server/explore/chart.ts';
+import { addPlace, noteVisit, noteWay } from '../../server/explore/charting.ts';
+import { controlsOf, regionsOf } from '../../server/explore/controls.ts';
+import { guard } from '../../server/explore/guard.ts';
+import { actionOf, BACK_KEY, movesOf } from '../../server/explore/moves.ts';
+import { pageOf } from '../../server/explore/page.ts';
+import { queueOf, queueScore } from '../../server/explore/queue.ts';
+import { parseTree } from '../../server/ui/tree.ts';
+import { captureOf, dumpOf, linesOf, listOf, node, tabsOf } from '../support/ui.ts';
+
+const WORDS = 'abcdefghij'.split('').flatMap((a) => [...'klmnopqr'].map((b) => `${a}${b}q`));
+const screen = (lines, ...more) => dumpOf(linesOf(lines), ...more);
+const movesOn = (dump, more) => movesOf(captureOf(dump, more));
+
+async function arrivalOf(dump, { role = null, move = null, pending = null, name, ...more } = {}) {
+  const page = await pageOf(captureOf(dump, more));
+  return { page, name: name ?? page.name, role, move, pending };
+}
+
+async function enter(chart, dump, more) {
+  const arrival = await arrivalOf(dump, more);
+  const place = addPlace(chart, arrival, null);
+  noteVisit(chart, place, arrival, movesOn(dump, more));
+  chart.root ??= place.id;
+  return place;
+}
+
+describe('controls', () => {
+  const button = (text, left, side = 100) =>
+    node({ bounds: [left, 0, left + side, side], text, clickable: true });
+
+  test('under 6 px are dropped, and those with one label and centre merged', () => {
+    const dump = dumpOf(
+      button('tiny', 0, 5),
+      button('small', 20, 6),
+      button('A', 206),
+      button('A', 208),
+      button('A', 230),
+    );
+    expect(controlsOf(parseTree(dump)).map(({ label }) => label)).toEqual(['small', 'A', 'A']);
+  });
+
+  test('are at most 60 taps, 24 stable ones and 12 regions', async () => {
+    const regions = WORDS.slice(0, 20).map((id) => node({ bounds: [0, 0, 900, 900], id, scrollable: true }));
+    const dump = dumpOf(
+      WORDS.map((word, at) => button(word, 10 * at)),
+      regions,
+    );
+    expect(movesOn(dump).filter(({ kind }) => kind === 'tap')).toHaveLength(60);
+    expect((await pageOf(captureOf(dump))).fixed).toHaveLength(24);
+    expect(regionsOf(parseTree(dump))).toHaveLength(12);
+  });
+
+  test('are not stable by their prices, counts, long numbers or user names', async () => {
+    const lines = [
+      'Cart (3)',
+      '¥28.00',
+      '1.2万 播放',
+      '订单 20241226',
+      '@mei',
+      { text: '小美', id: 'tv_nickname' },
+    ];
+    expect((await pageOf(captureOf(screen(lines)))).fixed).toEqual(['Cart', '播放', '订单']);
+  });
+});
+
+test('the hashes are of the picture, and of a structure that a price does not change', async () => {
+  const hashesOf = async (...lines) => (await pageOf(captureOf(screen(lines), { png: 'bytes' }))).hashes;
+  const { png, structure } = await hashesOf('Tea', '¥28');
+  expect(png).toBe(createHash('sha1').update('bytes').digest('hex').slice(0, 16));
+  expect(structure).toMatch(/^[\da-f]{16}$/);
+  expect((await hashesOf('Tea', '¥31')).structure).toBe(structure);
+  expect((await hashesOf('Cups', '¥28')).structure).not.toBe(structure);
+});
+
+test.each([
+  ['[Cups]', 13],
+  ['Cups', 5],
+  [{ id: 'icon' }, 8],
+  ['[Search the list]', 25],
+  ['[评论]', 19],
+  ['[Buy]', 1],
+])('a tap on %j scores %i', (line, score) => {
+  expect(movesOn(screen([line]))[0].tapScore).toBe(score);
+});
+
+test.each([
+  [{}, 'normal', false, 5],
+  [{ valued: 2 }, 'critical', false, 50],
+  [{ kind: 'swipe', direction: 'up' }, 'high', false, 42],
+  [{ kind: 'swipe', direction: 'right' }, 'low', false, 8],
+  [{ risk: 'payment' }, 'normal', false, -95],
+  [{ recollected: true }, 'normal', true, -90],
+])('%j at %s priority, needing review %s, is queued at %i', (option, priority, needsReview, score) => {
+  expect(queueScore({ kind: 'tap', valued: 0, risk: null, ...option }, priority, needsReview)).toBe(score);
+});
+
+test('swipes stay inside their region, and a reader has its pages turned', () => {
+  const swipesOn = (...given) => movesOn(...given).filter(({ kind }) => kind === 'swipe');
+  expect(swipesOn(dumpOf(listOf(['Tea', 'Cups']))).map(actionOf)).toEqual([
+    { type: 'swipe', x: 540, y: 1890, x2: 540, y2: 960 },
+    { type: 'swipe', x: 540, y: 960, x2: 540, y2: 1890 },
+  ]);
+  const inReader = swipesOn(screen(['Chapter one']), { activity: 'com.shop/.ReaderActivity' });
+  expect(inReader.map(({ direction }) => direction)).toEqual(['left', 'right']);
+});
+
+test('a page that forbids screenshots is only left', () => {
+  const moves = movesOn(screen(['[Go]', '[Cancel]']), { quality: 'protected' });
+  expect(moves.map(({ kind }) => kind)).toEqual(['back', 'back']);
+});
+
+describe('an anchor', () => {
+  const ROWS = ['Tea', 'Cups', 'Pots', 'Gifts'];
+  const shop = ({ rows = ROWS, tab = 'Home', note = '¥1' } = {}) =>
+    screen(['Shop', note], listOf(rows), tabsOf(['Home', 'Me'], tab));
+
+  test.each([
+    ['the same picture', shop(), {}, 380],
+    ['the same structure', shop({ note: '¥2' }), {}, 220],
+    ['the expected state', shop({ note: '¥2' }), { pending: 'shop-home' }, 300],
+    ['another activity', shop({ note: '¥2' }), { activity: 'com.shop/.Other' }, -40],
+  ])('scores for %s', async (_, dump, more, score) => {
+    const place = await enter(emptyChart('com.shop', []), shop());
+    expect(anchorScore(place, await arrivalOf(dump, more))).toBe(score);
+  });
+
+  test.each([
+    ['a price', true, shop({ note: '¥2' }), {}],
+    ['a short scroll', true, shop({ rows: [...ROWS.slice(1), 'Books'] }), { move: { kind: 'swipe' } }],
+    [
+      'a long scroll',
+      false,
+      shop({ rows: ['Gifts', 'Books', 'Toys', 'Lamps'] }),
+      { move: { kind: 'swipe' } },
+    ],
+    ['a dialog', false, shop(), { dimmed: true }],
+    ['a tab', false, shop({ tab: 'Me' }), {}],
+    ['a role', false, shop(), { role: 'seller' }],
+  ])('across %s is found: %s', async (_, isFound, dump, more) => {
+    const chart = emptyChart('com.shop', []);
+    const place = await enter(chart, shop(), { name: 'Shop', role: 'buyer' });
+    const arrival = await arrivalOf(dump, { name: 'Shop', pending: place.id, ...more });
+    expect(findAnchor(chart.places, arrival)).toBe(isFound ? place : null);
+  });
+});
+
+test('the queue puts journeys first and settings last, and says why a move is never made', async () => {
+  const chart = emptyChart('com.shop', ['查看订单']);
+  await enter(chart, screen(['Me', '[Settings]', '[Help]', '[我的订单]', '[充值]', '[Coupons]']));
+  const queue = queueOf(chart, chart.root);
+  const labelsOf = (hindrance) =>
+    queue.filter((entry) => entry.hindrance === hindrance).map(({ option }) => option.label);
+  expect(labelsOf(null)).toEqual(['我的订单', 'Help', 'Coupons', 'Settings']);
+  expect(labelsOf('risky')).toEqual(['充值']);
+});
+
+describe('the mount guard', () => {
+  async function setUp() {
+    const chart = emptyChart('com.shop', []);
+    const [home, help] = [
+      await enter(chart, screen(['Home', '[Sort]'])),
+      await enter(chart, screen(['Help'])),
+    ];
+    const [sort, ad] = [
+      await enter(chart, screen(['Sort by']), { dimmed: true }),
+      await enter(chart, screen(['A gift']), { dimmed: true }),
+    ];
+    const [open] = home.options;
+    const go = (from, to, move) => noteWay(chart, from, to, move, { type: 'tap' });
+    go(home, sort, open);
+    const misfits = () => guard(chart, chart.ways).map(({ id, misfit }) => [id, misfit]);
+    return { chart, home, help, sort, ad, open, go, misfits };
+  }
+
+  test('lets an overlay close onto the page that opened it', async () => {
+    const { home, sort, go, misfits } = await setUp();
+    go(sort, home, BACK_KEY);
+    expect(misfits()).toEqual([]);
+  });
+
+  test('marks one overlay that closes into an unrelated one', async () => {
+    const { sort, ad, go, misfits } = await setUp();
+    go(sort, ad, BACK_KEY);
+    expect(misfits()).toEqual([
+      ['sort-by-dialog--a-gift-dialog', 'One overlay closes into an unrelated one.'],
+    ]);
+  });
+
+  test('blocks the way to a pop-up where the same tap has also led to a page', async () => {
+    const { chart, home, help, sort, open, go, misfits } = await setUp();
+    go(home, help, open);
+    expect(misfits()).toEqual([['home--sort-by-dialog', 'The same action has also led to another screen.']]);
+    sort.options.push({ ...open, key: 'newest' });
+    const entry = queueOf(chart, home.id).find(({ option }) => option.key === 'newest');
+    expect(entry.hindrance).toBe('blocked');
+  });
+});
