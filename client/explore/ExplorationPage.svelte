@@ -150,7 +150,7 @@ const source = explorationSource(
         {/if}
       {/snippet}
       {#snippet legend()}
-        <span>Lines show how each state is first reached. A dashed line needs review.</span>
+        <span>A dashed line needs review.</span>
       {/snippet}
     </Split>
   {/snippet}

@@ -24,7 +24,7 @@ const Icon = $derived(fresh.length > 0 ? BellRing : Eye);
   <div class="card" data-tone={fresh.length > 0 ? 'loop' : 'unscored'}>
     <Icon size="1.15rem" />
     <a class="grow" href={hrefOf('runs', run.id, { step: first.step })} title={messages}>
-      <b class="clip" role="alert">{messages}</b>
+      <b class={[!heldTap && 'clip']} role="alert">{messages}</b>
       <small class="clip muted">
         {run.serial} · {formatSpan(serverNow() - first.raisedAt)} ago{alarms.length > 1
           ? ` · ${alarms.length} alarms`

@@ -36,7 +36,9 @@ export function readCard(data: string): Promise<CallingCard | null> {
 }
 
 export function linkOf({ url, token }: CallingCard, page = '/'): string {
-  return `${url}${page}?token=${encodeURIComponent(token)}`;
+  const link = new URL(url + page);
+  link.searchParams.set('token', token);
+  return link.href;
 }
 
 function cardFile(data: string): string {

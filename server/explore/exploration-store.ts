@@ -1,6 +1,7 @@
 /** Explorations on disk: each in a folder, with its chart beside its observations. */
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
+import type { Logger } from 'pino';
 import type { ExplorationStatus } from '../../stream/events.ts';
 import { writeWhole } from '../files/write.ts';
 import type { Chart } from './chart.ts';
@@ -41,12 +42,15 @@ export class ExplorationStore {
     );
   }
 
-  async all(): Promise<Exploration[]> {
+  async all(log: Logger): Promise<Exploration[]> {
     const ids = await readdir(this.#folder).catch((): string[] => []);
     const read = (id: string): Promise<Exploration | []> =>
       readFile(path.join(this.folderOf(id), 'exploration.json'), 'utf8')
         .then(JSON.parse)
-        .catch(() => []);
+        .catch((error: unknown) => {
+          log.warn(error, `${this.folderOf(id)} holds no exploration that can be read`);
+          return [];
+        });
     return (await Promise.all(ids.map(read))).flat();
   }
 }

@@ -59,7 +59,7 @@ export class Explorations {
 
   /** One that an earlier process left running hands in what it had found. */
   async load(): Promise<void> {
-    for (const exploration of await this.#store.all()) {
+    for (const exploration of await this.#store.all(this.#camp.context.log)) {
       this.#all.set(exploration.id, exploration);
       if (exploration.status === 'running')
         await this.#end(exploration, 'stopped', 'Stepwatch ended while it was running');

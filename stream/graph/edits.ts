@@ -108,6 +108,12 @@ function change(draft: GraphDraft, edit: Edit): string {
 
 function merge(graph: Graph, gone: State, kept: State): string {
   if (gone === kept) throw new EditRefused('A state cannot be merged into itself. Pick another.');
+  const spans = (task: Task, a: State, b: State): boolean => task.start === a.id && task.goals.includes(b.id);
+  const emptied = graph.tasks.find((task) => spans(task, gone, kept) || spans(task, kept, gone));
+  if (emptied)
+    throw new EditRefused(
+      `The task "${emptied.id}" leads from one of these states to the other, and would be done before it began. Remove it first.`,
+    );
   const both = <T>(a: T[] = [], b: T[] = []): T[] => [...new Set([...a, ...b])];
   // A state that names no activity is shown by any.
   const activities = kept.activities && gone.activities && both(kept.activities, gone.activities);

@@ -82,7 +82,10 @@ test('the graphs of format 1 become versions, and can be edited', async () => {
   expect([id, version]).toEqual([(await api.run()).task.graph, 1]);
   const [state] = (await api.get(`/graphs/${id}`)).graph.states;
   await api.post(`/graphs/${name}/edits`, { type: 'rename', state: state.id, name: '首页' });
-  expect((await api.get(`/graphs/${name}/versions`)).versions).toMatchObject([{ parent: 1 }, { id, runs: 1 }]);
+  expect((await api.get(`/graphs/${name}/versions`)).versions).toMatchObject([
+    { parent: 1 },
+    { id, runs: 1 },
+  ]);
 });
 
 test('data of a later format is refused, and left as it was', () => {

@@ -87,6 +87,7 @@ test('a way back is no shortcut', () => {
 
 test.each([
   [{ type: 'merge', state: 'list', into: 'list' }, 'cannot be merged into itself'],
+  [{ type: 'merge', state: 'item', into: 'home' }, 'would be done before it began'],
   [{ type: 'rename', state: 'nowhere', name: 'x' }, 'no state "nowhere"'],
   [{ type: 'split', state: 'list', name: 'x', screenshots: ['list', 'list2'] }, 'left without a picture'],
   [{ type: 'split', state: 'list', name: 'x', screenshots: ['home'] }, 'has no picture "home"'],
