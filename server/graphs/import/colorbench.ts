@@ -6,6 +6,7 @@ import { keyName } from '../../../stream/decode/keycodes.ts';
 import type { EdgeAction } from '../../../stream/graph/schema.ts';
 import { problemOf } from '../../files/faults.ts';
 import { readJsonFile } from '../../files/json-file.ts';
+import { numeral } from '../../files/numeral.ts';
 import { beside } from '../../files/read.ts';
 import { messageOf, Problem } from '../../problem.ts';
 import type { Quest, Source } from './source.ts';
@@ -16,11 +17,11 @@ export interface ColorBenchFiles {
   tasks?: string;
 }
 
-const number = z.coerce.number().optional();
+const number = numeral.optional();
 
 const moveSchema = z.object({
   action_type: z.string(),
-  bbox: z.tuple([z.coerce.number(), z.coerce.number(), z.coerce.number(), z.coerce.number()]).optional(),
+  bbox: z.tuple([numeral, numeral, numeral, numeral]).optional(),
   x: number,
   y: number,
   direction: z.enum(['up', 'down', 'left', 'right']).optional(),
