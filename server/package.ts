@@ -12,3 +12,11 @@ const DIST = path.join(path.dirname(MANIFEST), 'dist');
 export const CONSOLE_FOLDER = path.join(DIST, 'client');
 
 export const EYES_PROGRAM = path.join(DIST, 'server', 'eyes', 'worker.js');
+
+export const REPORT_FOLDER = path.join(DIST, 'report');
+
+export const REPORT_PROGRAM = path.join(DIST, 'server', 'comparison', 'program.js');
+
+export const WATCHDOG_PROGRAM = path.join(DIST, 'server', 'agents', 'watchdog-program.js');
+
+export const SUITE_AGENT_PROGRAM = path.join(DIST, 'server', 'demo', 'suite-agent.js');

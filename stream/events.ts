@@ -103,6 +103,11 @@ export interface OutcomeEvent extends Outcome {
 
 /** What runs are grouped and judged by. A run's own win over its task's. */
 export interface Tags {
+  /** Runs that belong together, such as those of one go at a suite. */
+  batch?: string;
+  /** The task's name in its suite or log, by which runs are matched. */
+  task?: string;
+  repeat?: number;
   condition?: string;
   scenario?: string;
   capabilities?: string[];
@@ -110,7 +115,7 @@ export interface Tags {
   reference?: string;
 }
 
-export interface TaskRef extends Omit<Tags, 'condition'> {
+export interface TaskRef extends Pick<Tags, 'scenario' | 'capabilities' | 'reference'> {
   /** The stored copy of the graph, which later edits of its file leave alone. */
   graph: string;
   /** Its name and version in the library. */
@@ -118,6 +123,15 @@ export interface TaskRef extends Omit<Tags, 'condition'> {
   version?: number;
   id: string;
   instruction: string;
+  /** The fewest steps that do the task, and the fewest from the graph's first state to a goal. */
+  referenceSteps?: number;
+  graphDepth?: number;
+}
+
+/** The log that a run was made from. Such a run's times are made up. */
+export interface Imported {
+  format: string;
+  source: string;
 }
 
 export type GateState = 'open' | 'paused' | 'stopped';
@@ -150,7 +164,7 @@ export interface Device {
   state: string;
   gate: GateState;
   /** Who or what closed the gate. */
-  closedBy: 'operator' | 'loop' | 'explorer' | null;
+  closedBy: 'operator' | 'loop' | 'explorer' | 'suite' | null;
   /** Commands that wait at the gate. */
   held: string[];
   heldTaps: HeldTap[];
@@ -202,6 +216,7 @@ export type Event =
       agent: string | null;
       tags?: Tags;
       demonstration?: boolean;
+      imported?: Imported;
     }
   | { type: 'task'; task: TaskRef }
   | CommandEvent

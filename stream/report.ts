@@ -6,6 +6,7 @@ import type {
   Alarm,
   Event,
   Gap,
+  Imported,
   OperatorAction,
   Outcome,
   RunVideo,
@@ -50,6 +51,7 @@ export interface RunReport {
   agent: string | null;
   /** Its steps are an operator's, who shows how a task is done. */
   demonstration: boolean;
+  imported: Imported | null;
   task: TaskRef | null;
   tags: Tags;
   startedAt: number;
@@ -89,6 +91,7 @@ export function emptyReport(id: string, serial: string | null): RunReport {
     instruction: null,
     agent: null,
     demonstration: false,
+    imported: null,
     task: null,
     tags: {},
     startedAt: 0,
@@ -122,6 +125,7 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
         instruction: event.instruction,
         agent: event.agent,
         demonstration: event.demonstration ?? false,
+        imported: event.imported ?? null,
         tags: event.tags ?? {},
         startedAt: event.at,
       });

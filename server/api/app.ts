@@ -10,9 +10,12 @@ import { CONSOLE_FOLDER } from '../package.ts';
 import { Problem, type ProblemCode } from '../problem.ts';
 import { acceptLink, requireToken } from './access.ts';
 import { auditRoutes } from './audit-routes.ts';
+import { batchRoutes } from './batch-routes.ts';
+import { compareRoutes } from './compare-routes.ts';
 import { deviceRoutes } from './device-routes.ts';
 import { explorationRoutes } from './exploration-routes.ts';
 import { graphRoutes } from './graph-routes.ts';
+import { importRoutes } from './import-routes.ts';
 import { query } from './input.ts';
 import { judgeRoutes } from './judge-routes.ts';
 import { pictureRoutes } from './picture-routes.ts';
@@ -59,6 +62,9 @@ function apiRoutes(monitor: Monitor) {
     .route('/audits', auditRoutes(monitor))
     .route('/graphs', graphRoutes(monitor))
     .route('/explorations', explorationRoutes(monitor))
+    .route('/batches', batchRoutes(monitor))
+    .route('/compare', compareRoutes(monitor))
+    .route('/imports', importRoutes(monitor))
     .route('/pictures', pictureRoutes(monitor.store.pictures));
 }
 

@@ -11,9 +11,9 @@ import { EXPORTS } from '../graphs/export.ts';
 import { importUpload } from '../graphs/import/upload.ts';
 import { heatMap, inbox } from '../graphs/traffic.ts';
 import type { Monitor } from '../monitor/monitor.ts';
-import { messageOf, Problem } from '../problem.ts';
+import { messageOf } from '../problem.ts';
 import type { StoredGraph } from '../store/graph-store.ts';
-import { json, limitBody, query } from './input.ts';
+import { formOf, json, limitUpload, query } from './input.ts';
 import { bodyOf, download } from './output.ts';
 
 /** A graph in a list. */
@@ -31,7 +31,6 @@ export interface GraphSummary {
 }
 
 const SHOWN_PICTURES = 5;
-const MAX_UPLOAD_BYTES = 256 * MEGABYTE;
 
 const name = z.string().min(1).max(200);
 const upload = z.strictObject({ name, graph: graphSchema, keepEdits: z.boolean().default(false) });
@@ -47,11 +46,8 @@ export function graphRoutes(monitor: Monitor) {
       const { name, graph, keepEdits } = c.req.valid('json');
       return c.json(summarise(await graphs.add(name, graph, keepEdits)), 201);
     })
-    .post('/import', limitBody(MAX_UPLOAD_BYTES), async (c) => {
-      const form = await c.req.formData().catch(() => {
-        throw new Problem('invalid', 'The body is no form', 'Send the files as multipart/form-data');
-      });
-      const { stored, report } = await importUpload(monitor, form);
+    .post('/import', limitUpload, async (c) => {
+      const { stored, report } = await importUpload(monitor, await formOf(c));
       return c.json({ graph: summarise(stored), report }, 201);
     })
     .get('/:id', (c) => c.json(graphs.get(c.req.param('id'))))

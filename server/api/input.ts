@@ -1,5 +1,5 @@
 /** Checks what a request brings, and gives the typed client its shape. */
-import type { Env, MiddlewareHandler } from 'hono';
+import type { Context, Env, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
 import { check, pathName } from '../files/faults.ts';
@@ -23,6 +23,14 @@ export function limitBody(maxSize: number): MiddlewareHandler {
       c.header('Connection', 'close');
       throw new Problem('too_large', `The body is larger than the limit of ${maxSize / MEGABYTE} MB`);
     },
+  });
+}
+
+export const limitUpload: MiddlewareHandler = limitBody(256 * MEGABYTE);
+
+export function formOf({ req }: Context): Promise<FormData> {
+  return req.formData().catch(() => {
+    throw new Problem('invalid', 'The body is no form', 'Send the files as multipart/form-data');
   });
 }
 

@@ -5,6 +5,7 @@ import { actionSchema } from '../../stream/actions.ts';
 import type { Shot } from '../../stream/signals.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { Problem } from '../problem.ts';
+import { beginTrial, trialSchema } from '../suite/trial.ts';
 import { json, query } from './input.ts';
 
 const name = z.string().min(1).max(200);
@@ -25,6 +26,8 @@ const startBody = z
     agent: name.nullish(),
     graph: name.optional(),
     task: name.optional(),
+    batch: name.optional(),
+    trial: trialSchema.optional(),
     condition: name.optional(),
     scenario: name.optional(),
     capabilities: z.array(name).max(50).optional(),
@@ -45,7 +48,7 @@ const stepBody = z
   .refine(({ action, before, after }) => action || !(before || after), 'pictures need their "action"');
 
 const finishBody = z.strictObject({
-  status: z.enum(['completed', 'interrupted']).default('completed'),
+  status: z.enum(['completed', 'stopped', 'interrupted']).default('completed'),
   success: z.boolean().optional(),
   answer: prose.optional(),
   cause: prose.optional(),
@@ -73,12 +76,18 @@ export function runRoutes(monitor: Monitor) {
   return new Hono()
     .get('/', query(listQuery), (c) => c.json(store.runs.list(c.req.valid('query'))))
     .post('/', json(startBody), async (c) => {
-      const { serial, graph, task, condition, scenario, capabilities, reference, ...plan } =
+      const { serial, graph, task, trial, batch, condition, scenario, capabilities, reference, ...rest } =
         c.req.valid('json');
-      const tags = { condition, scenario, capabilities, reference: shotOf(reference)?.picture ?? undefined };
+      const tags = {
+        batch,
+        condition,
+        scenario,
+        capabilities,
+        reference: shotOf(reference)?.picture ?? undefined,
+      };
       const phone = bench.find(serial);
-      const assignment = graph ? await graphs.assign(graph, task) : null;
-      const run = await phone.startRun({ ...plan, tags, assignment });
+      const plan = { ...rest, tags, assignment: graph ? await graphs.assign(graph, task) : null };
+      const run = await (trial ? beginTrial(monitor, phone, plan, trial) : phone.startRun(plan));
       return c.json(run.report, 201);
     })
     .get('/:id', (c) => c.json(monitor.report(c.req.param('id'))))
@@ -91,7 +100,8 @@ export function runRoutes(monitor: Monitor) {
       const pictures = { before: shotOf(before), after: shotOf(after) };
       live.run.touch();
       if (thought) live.run.tell({ type: 'thought', text: thought });
-      if (action) live.run.reportStep({ action, ...pictures });
+      if (action && action.type !== 'complete') live.phone.mindStepLimit();
+      if (action && monitor.live(id)) live.run.reportStep({ action, ...pictures });
       await live.phone.runs.awaitVerdict();
       return c.json({ gate: live.phone.gate.state });
     })
@@ -99,6 +109,9 @@ export function runRoutes(monitor: Monitor) {
       const id = c.req.param('id');
       const { status, success, answer, cause = 'Finished by its harness' } = c.req.valid('json');
       const complete = status === 'completed' ? { type: 'complete' as const, answer } : undefined;
+      const earlier = monitor.live(id);
+      // A phone that hangs unnoticed would count against the agent.
+      if (earlier?.run.plan.trial) await bench.probe(earlier.phone);
       const live = monitor.live(id);
       await live?.phone.runs.end({ status, cause, complete, success });
       const report = await monitor.settledReport(id);

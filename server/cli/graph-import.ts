@@ -11,9 +11,7 @@ import type { ImportReport } from '../graphs/import/tidy.ts';
 import { Problem } from '../problem.ts';
 import { writeGraph } from './graph-transfer.ts';
 import { type Flags, withOptions } from './options.ts';
-import { printJson, speaker, warn } from './terminal.ts';
-
-const SHOWN = 8;
+import { printJson, section, speaker, warn } from './terminal.ts';
 
 export function addImport(graph: Command): void {
   const command = graph
@@ -46,12 +44,6 @@ function linesOf(
   { format, states, edges, tasks, merged, setAside, dropped, withoutPicture }: ImportReport,
   out: string,
 ): string[] {
-  const section = (title: string, lines: string[]): string[] => {
-    const more = lines.length > SHOWN ? [`…and ${lines.length - SHOWN} more, which --json lists`] : [];
-    return lines.length > 0
-      ? [`${title} (${lines.length}):`, ...[...lines.slice(0, SHOWN), ...more].map((line) => `  ${line}`)]
-      : [];
-  };
   const said = (remarks: Remark[]): string[] => remarks.map(({ place, reason }) => `${place}: ${reason}`);
   return [
     `Imported ${counted(states, 'state')}, ${counted(edges, 'edge')} and ${counted(tasks, 'task')} from ${format} into ${out}`,

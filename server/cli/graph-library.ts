@@ -9,9 +9,10 @@ import { graphName, loadGraph, outFile } from '../files/graph-file.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { writeWhole } from '../files/write.ts';
 import { EXPORTS } from '../graphs/export.ts';
+import { sendGraph } from '../graphs/transfer.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { withMonitor } from './connect.ts';
-import { openGraph, sendGraph, writeGraph } from './graph-transfer.ts';
+import { openGraph, writeGraph } from './graph-transfer.ts';
 import { type Flags, withOptions } from './options.ts';
 import { printJson, speaker } from './terminal.ts';
 

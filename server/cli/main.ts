@@ -7,11 +7,14 @@ import { addControls } from './controls.ts';
 import { addEvaluate } from './evaluate.ts';
 import { addExport } from './export.ts';
 import { addGraph } from './graph.ts';
+import { addImport } from './import.ts';
 import { addJudge } from './judge.ts';
 import { addPhone } from './phone.ts';
+import { addReport } from './report.ts';
 import { addRun } from './run.ts';
 import { addScrcpy } from './scrcpy.ts';
 import { addDemo, addServe } from './serve.ts';
+import { addSuite } from './suite.ts';
 import { warn } from './terminal.ts';
 
 const EXIT = { failed: 1, usage: 2 };
@@ -27,6 +30,9 @@ for (const add of [
   addDemo,
   addServe,
   addRun,
+  addSuite,
+  addReport,
+  addImport,
   addAnalyze,
   addGraph,
   addEvaluate,

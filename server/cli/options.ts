@@ -1,7 +1,9 @@
 /** The options that several commands share. Defaults live in the settings, so that variables and the file count. */
 import { type Command, Option } from 'commander';
+import type { z } from 'zod';
 import { defaultSettings } from '../../config/settings.ts';
-import { Problem } from '../problem.ts';
+import { check } from '../files/faults.ts';
+import { messageOf, Problem } from '../problem.ts';
 
 export type Flags = Record<string, unknown>;
 
@@ -39,4 +41,17 @@ export function withOptions(command: Command, ...names: (keyof typeof OPTIONS)[]
 export function checkTaskFlags({ graph, task }: TaskFlags): void {
   if (task !== undefined && !graph)
     throw new Problem('usage', '--task needs --graph', 'Name the graph that holds the task');
+}
+
+/** For an option that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function checkFlags<T>(schema: z.ZodType<T>, flags: Flags): T {
+  try {
+    return check(schema, flags, ([name]) => `--${name}`);
+  } catch (error) {
+    throw new Problem('usage', messageOf(error));
+  }
 }

@@ -2,17 +2,15 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import type { Settings } from '../../config/settings.ts';
 import type { RunReport } from '../../stream/report.ts';
+import { type AgentProcess, signalGroup, startAgent, variablesFor } from '../agents/process.ts';
 import { type CallingCard, linkOf } from '../api/calling-card.ts';
 import { answer, type Client, createClient } from '../api/client.ts';
 import { LATE, within } from '../deadline.ts';
-import { createEyes } from '../eyes/eyes.ts';
-import { findTask, graphName, loadGraph } from '../files/graph-file.ts';
 import { loadSettings } from '../files/settings-file.ts';
+import { graphKey } from '../graphs/transfer.ts';
 import { messageOf } from '../problem.ts';
-import { type AgentProcess, adbVariables, startAgent } from './agent-process.ts';
 import { Commentary } from './commentary.ts';
 import { withMonitor } from './connect.ts';
-import { isGraphName, sendGraph } from './graph-transfer.ts';
 import { checkTaskFlags, type Flags, type TaskFlags, withOptions } from './options.ts';
 import { printJson, type Say, speaker, summaryLines, untilInterrupted, warn } from './terminal.ts';
 
@@ -20,12 +18,14 @@ interface RunFlags extends Flags, TaskFlags {
   serial?: string;
   instruction?: string;
   agent?: string;
+  batch?: string;
   condition?: string;
   scenario?: string;
   json?: boolean;
 }
 
 const POLL_MS = 150;
+const FORWARDED = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export function addRun(program: Command): void {
   const command = program
@@ -37,6 +37,7 @@ export function addRun(program: Command): void {
     .option('--serial <serial>', 'the phone (default: ANDROID_SERIAL, or the only one)')
     .option('--instruction <text>', 'what the agent was asked to do')
     .option('--agent <name>', "the agent's name in the console (default: from the command)")
+    .option('--batch <name>', 'the batch that a report finds the run in')
     .option('--condition <name>', 'the condition of the experiment, by which runs are grouped')
     .option('--scenario <name>', 'the kind of task, by which runs are grouped');
   withOptions(
@@ -72,8 +73,9 @@ async function runAgent(
     serial: flags.serial ?? (process.env.ANDROID_SERIAL || undefined),
     instruction: flags.instruction,
     agent: flags.agent ?? nameOf(words),
-    graph: flags.graph && (await graphKey(api, flags.graph, flags.task, settings.data)),
+    graph: flags.graph && (await graphKey(api, flags.graph, settings.data, flags.task)),
     task: flags.task,
+    batch: flags.batch,
     condition: flags.condition,
     scenario: flags.scenario,
     // Unless this command asks for something, the running monitor's own setting holds.
@@ -86,18 +88,13 @@ async function runAgent(
 
   const finish = (status: 'completed' | 'interrupted', cause: string) =>
     answer(api.runs[':id'].finish.$post({ param: { id }, json: { status, cause } }));
-  const variables = {
-    ...adbVariables(proxy, serial ?? ''),
-    STEPWATCH_URL: card.url,
-    STEPWATCH_TOKEN: card.token,
-    STEPWATCH_RUN_ID: id,
-  };
-  const agent = await startAgent(words, variables, flags.json ? process.stderr : process.stdout).catch(
-    async (error: unknown) => {
-      await finish('interrupted', 'The agent could not be started');
-      throw error;
-    },
-  );
+  const agent = await startAgent(words, {
+    env: variablesFor(card, proxy, { id, serial }),
+    stdio: ['inherit', flags.json ? process.stderr : process.stdout, 'inherit'],
+  }).catch(async (error: unknown) => {
+    await finish('interrupted', 'The agent could not be started');
+    throw error;
+  });
 
   const commentary = new Commentary(api, id, say);
   const status = await accompany(agent, commentary);
@@ -119,6 +116,9 @@ async function runAgent(
 
 /** Waits for the agent to exit, and ends it if its run is stopped. */
 async function accompany(agent: AgentProcess, commentary: Commentary): Promise<number> {
+  const forward = (name: NodeJS.Signals): boolean => signalGroup(agent.pid, name);
+  for (const name of FORWARDED) process.on(name, forward);
+  void agent.exited.then(() => FORWARDED.map((name) => process.off(name, forward)));
   for (;;) {
     const status = await within(POLL_MS, agent.exited);
     if (status !== LATE) return status;
@@ -137,14 +137,6 @@ async function judged(api: Client, ended: RunReport, say: Say): Promise<RunRepor
   while (report.judgement.waiting.length > 0 && (await within(POLL_MS, interrupted)) === LATE)
     report = await answer(api.runs[':id'].$get({ param: { id: ended.id } }));
   return report;
-}
-
-/** Returns the graph's key. */
-async function graphKey(api: Client, given: string, task: string | undefined, data: string): Promise<string> {
-  if (isGraphName(given)) return given;
-  const { graph } = await loadGraph(given, createEyes(data));
-  findTask(graph, task, given);
-  return (await sendGraph(api, graphName(given), graph, true)).id;
 }
 
 /** In `python main.py`, the script says more than its interpreter. */

@@ -13,6 +13,8 @@ import {
 
 export type Say = (...lines: string[]) => void;
 
+const SHOWN = 8;
+
 export function speaker(json: boolean | undefined): Say {
   const stream = json ? process.stderr : process.stdout;
   return (...lines) => stream.write(lines.map((line) => `${harmless(line)}\n`).join(''));
@@ -69,6 +71,13 @@ export function summaryLines(report: RunReport): string[] {
     ...known.map((key) => `  ${METRIC_NAMES[key].padEnd(18)}${formatMetric(key, metrics[key])}`),
     ...(score === null ? [] : [`  ${'Step score'.padEnd(18)}${score}`]),
   ];
+}
+
+/** The first few lines of a list under its title, or nothing. */
+export function section(title: string, lines: string[]): string[] {
+  const more = lines.length > SHOWN ? [`…and ${lines.length - SHOWN} more, which --json lists`] : [];
+  const shown = [...lines.slice(0, SHOWN), ...more].map((line) => `  ${line}`);
+  return lines.length > 0 ? [`${title} (${lines.length}):`, ...shown] : [];
 }
 
 /** What an agent typed must not steer the terminal. */

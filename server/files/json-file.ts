@@ -8,9 +8,9 @@ import {
 } from 'jsonc-parser';
 import { LineCounter } from 'yaml';
 import type { z } from 'zod';
-import { Problem } from '../problem.ts';
+import { messageOf, Problem } from '../problem.ts';
 import { check, type Fault, type Path, pathName, problemOf } from './faults.ts';
-import { readText } from './read.ts';
+import { MEGABYTE, readText } from './read.ts';
 
 export interface JsonFile<T> {
   value: T;
@@ -18,16 +18,36 @@ export interface JsonFile<T> {
   placeOf(path: Path): string;
 }
 
+export interface JsonLines<T> {
+  lines: { value: T; line: number; index: number }[];
+  faults: string[];
+}
+
 /** Reads JSON as people type it, with comments and trailing commas. */
 export async function readJsonFile<T>(file: string, schema: z.ZodType<T>): Promise<JsonFile<T>> {
   return parseJson(await readText(file), file, schema);
 }
 
-/** `file` is for the messages. */
-export function parseJson<T>(text: string, file: string, schema: z.ZodType<T>): JsonFile<T> {
+/** One value a line. A line that cannot be read is left out and named, and `index` counts it. */
+export async function readJsonLines<T>(file: string, schema: z.ZodType<T>): Promise<JsonLines<T>> {
+  const read: JsonLines<T> = { lines: [], faults: [] };
+  for (const [at, text] of (await readText(file, 256 * MEGABYTE)).split(/\r\n?|\n/).entries()) {
+    if (!text.trim()) continue;
+    const [line, index] = [at + 1, read.lines.length + read.faults.length];
+    try {
+      read.lines.push({ value: parseJson(text, file, schema, line).value, line, index });
+    } catch (error) {
+      read.faults.push(messageOf(error));
+    }
+  }
+  return read;
+}
+
+/** `file` and `firstLine` are for the messages. */
+export function parseJson<T>(text: string, file: string, schema: z.ZodType<T>, firstLine = 1): JsonFile<T> {
   const lines = new LineCounter();
   for (const { index } of text.matchAll(/^|(?<=\n|\r(?!\n))/g)) lines.addNewLine(index);
-  const lineAt = (offset: number): number => lines.linePos(offset).line;
+  const lineAt = (offset: number): number => lines.linePos(offset).line + firstLine - 1;
 
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });

@@ -20,12 +20,16 @@ export async function readBytes(file: string, limitBytes: number): Promise<Buffe
   }
 }
 
-export async function readText(file: string): Promise<string> {
-  const bytes = await readBytes(file, 32 * MEGABYTE);
+export async function readText(file: string, limitBytes = 32 * MEGABYTE): Promise<string> {
+  const bytes = await readBytes(file, limitBytes);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw new Problem('invalid', `${file} is not UTF-8 text`, 'Save it as UTF-8');
+    throw new Problem(
+      'invalid',
+      `${file} is not UTF-8 text`,
+      `Save it as ${/\.csv$/i.test(file) ? '"CSV UTF-8"' : 'UTF-8'}`,
+    );
   }
 }
 

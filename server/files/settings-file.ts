@@ -2,12 +2,11 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { isNode, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { type Settings, settingsSchema } from '../../config/settings.ts';
 import { messageOf, Problem } from '../problem.ts';
-import { check, type Path, pathName } from './faults.ts';
-import { readText } from './read.ts';
+import { check, type Path } from './faults.ts';
+import { readYamlFile } from './yaml-file.ts';
 
 type Values = Record<string, unknown>;
 
@@ -42,20 +41,9 @@ export async function loadSettings(
 }
 
 async function fromFile(file: string): Promise<Values> {
-  const lines = new LineCounter();
-  // Every value is read as text, as a variable's is, so that a token of digits keeps its leading zero.
-  const document = parseDocument(await readText(file), { lineCounter: lines, schema: 'failsafe' });
-  const [error] = document.errors;
-  if (error) {
-    const cause = error.message.replace(/ at line .*/s, '');
-    throw new Problem('invalid', `${file}:${error.linePos?.[0].line}: ${cause}`, 'Correct the YAML there');
-  }
-  const values = typed(document.toJS() || {}, settingsSchema) as Values;
-  check(settingsSchema, values, (path) => {
-    const node = document.getIn(path, true);
-    const offset = isNode(node) ? (node.range?.[0] ?? 0) : 0;
-    return `${file}:${lines.linePos(offset).line}: ${pathName(path)}`;
-  });
+  const { value, placeOf } = await readYamlFile(file);
+  const values = typed(value, settingsSchema) as Values;
+  check(settingsSchema, values, placeOf);
   resolvePaths(values, path.dirname(file));
   return values;
 }

@@ -1,16 +1,14 @@
 /** A graph for other tools: Graphviz, and yEd, Gephi or NetworkX. */
-import { XMLBuilder } from 'fast-xml-parser';
+
 import { NEEDS_REVIEW } from '../../stream/graph/routes.ts';
 import type { Graph } from '../../stream/graph/schema.ts';
 import { describeEdge } from '../../stream/wording.ts';
+import { toXml, UNWRITABLE } from '../files/xml.ts';
 
 export const EXPORTS = {
   dot: { write: toDot, type: 'text/vnd.graphviz; charset=utf-8' },
   graphml: { write: toGraphMl, type: 'application/graphml+xml; charset=utf-8' },
 };
-
-/** Neither format has a way to write these. */
-const UNWRITABLE = /[^\t\n\r\P{Cc}]|[\p{Cs}\uFFFE\uFFFF]/gu;
 
 /** Risk edges are red, and those that need review dashed. A deferred edge ends in a dot. */
 function toDot({ states, edges, deferred = [], tasks }: Graph, name: string): string {
@@ -76,11 +74,5 @@ function toGraphMl({ states, edges }: Graph, name: string): string {
       })),
     },
   };
-  const builder = new XMLBuilder({
-    ignoreAttributes: false,
-    attributeNamePrefix: '@',
-    format: true,
-    suppressBooleanAttributes: false,
-  });
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({ graphml }).replace(UNWRITABLE, '')}`;
+  return toXml({ graphml });
 }

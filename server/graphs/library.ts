@@ -4,7 +4,9 @@ import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { TaskRef } from '../../stream/events.ts';
 import { claim } from '../../stream/graph/draft.ts';
+import { distancesTo } from '../../stream/graph/routes.ts';
 import type { Graph, Task } from '../../stream/graph/schema.ts';
+import { mapTask } from '../../stream/graph/task.ts';
 import { readPictureFile } from '../capture/decode.ts';
 import type { Eyes, StateFiles } from '../eyes/eyes.ts';
 import type { Assignment } from '../eyes/guide.ts';
@@ -119,10 +121,12 @@ export class GraphLibrary {
   }
 }
 
-export function refOf(graphId: string, { states }: Graph, task: Task): TaskRef {
-  const { id, instruction, scenario, capabilities, referenceState } = task;
-  const reference = states.find((state) => state.id === referenceState)?.screenshots[0];
-  return { graph: graphId, id, instruction, scenario, capabilities, reference };
+export function refOf(graphId: string, graph: Graph, task: Task): TaskRef {
+  const { id, instruction, scenario, capabilities, referenceState, start, goals, required } = task;
+  const reference = graph.states.find((state) => state.id === referenceState)?.screenshots[0];
+  const referenceSteps = Math.max(mapTask(graph, task).distances.get(start) ?? 0, required.length);
+  const graphDepth = distancesTo(graph.edges, goals).get(graph.states[0]?.id ?? start) ?? referenceSteps;
+  return { graph: graphId, id, instruction, scenario, capabilities, reference, referenceSteps, graphDepth };
 }
 
 export function noGraph(key: string, { graphs }: Store): Problem {

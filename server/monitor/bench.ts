@@ -54,7 +54,7 @@ export class Bench implements Phones {
     const check$ = interval(CHECK_MS);
     const isLong = (): boolean => !this.#presence && Date.now() - this.#lostAt >= CHECK_MS;
     const upkeep$ = merge(
-      check$.pipe(exhaustMap(() => Promise.all(this.phones.map((phone) => this.#probe(phone))))),
+      check$.pipe(exhaustMap(() => Promise.all(this.phones.map((phone) => this.probe(phone))))),
       // Not at once: whoever ended the server may be about to start their own.
       check$.pipe(
         filter(isLong),
@@ -116,7 +116,7 @@ export class Bench implements Phones {
   }
 
   /** adb goes on listing a phone whose Wi-Fi has gone, so each is asked for a sign of life. */
-  async #probe(phone: Phone): Promise<void> {
+  async probe(phone: Phone): Promise<void> {
     const isListed = (): boolean => this.#presence?.get(phone.serial) === 'device';
     if (!isListed()) return;
     const state = await phone.remote.shell('echo', PROBE_MS).then(

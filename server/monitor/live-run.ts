@@ -26,6 +26,8 @@ export interface RunPlan {
   assignment?: StoredAssignment | null;
   onLoop?: Settings['onLoop'];
   redLines?: Settings['redLines'];
+  /** Set for a suite's run. */
+  trial?: { maxSteps?: number };
 }
 
 export interface Ending {

@@ -17,6 +17,7 @@ import { JudgeQueue, type JudgeStatus } from '../judging/queue.ts';
 import { isLoopback, type Listening, listen, reachableAt } from '../listen.ts';
 import { Problem } from '../problem.ts';
 import { openStore, type Store } from '../store/store.ts';
+import { Suites } from '../suite/suites.ts';
 import { findFfmpeg } from '../video/ffmpeg.ts';
 import { keepRecordingsInBounds } from '../video/retention.ts';
 import { relabel } from './analysis.ts';
@@ -43,6 +44,7 @@ export class Monitor {
   readonly graphs: GraphLibrary;
   readonly workshop: GraphWorkshop;
   readonly explorations: Explorations;
+  readonly suites: Suites;
   readonly judges: JudgeQueue | null;
   readonly #context: Context;
   readonly #proxy: Listening;
@@ -64,6 +66,7 @@ export class Monitor {
       workshop: this.workshop,
       models,
     });
+    this.suites = new Suites(context.store, bench);
     this.#context = context;
     this.#proxy = proxy;
     this.judges = panel && new JudgeQueue(context, panel, (id) => this.report(id));
@@ -107,6 +110,10 @@ export class Monitor {
 
   get eyes(): Eyes {
     return this.#context.eyes;
+  }
+
+  get settings(): Settings {
+    return this.#context.settings;
   }
 
   get ffmpeg(): string | null {
@@ -196,6 +203,7 @@ export class Monitor {
 
   async close(): Promise<void> {
     this.#retention.unsubscribe();
+    this.suites.close();
     await this.#proxy.close();
     await this.explorations.close();
     await Promise.all([this.bench.close(), this.#relabelling]);

@@ -1,7 +1,7 @@
 /** One phone: its state, its gate, and what an operator can do to it. */
 import type { Service } from '../../stream/decode/service.ts';
 import type { Device, Event } from '../../stream/events.ts';
-import { explainState } from '../../stream/wording.ts';
+import { counted, explainState } from '../../stream/wording.ts';
 import { type Caller, Gate, type Passage } from '../adb/gate.ts';
 import type { Checkpoint } from '../adb/relay.ts';
 import type { Remote } from '../adb/remote.ts';
@@ -21,7 +21,7 @@ import { type RunsHost, RunsOfPhone } from './runs-of-phone.ts';
 import { TakeOver, type TakeOverHost } from './take-over.ts';
 import { Traces } from './traces.ts';
 
-type Closer = 'operator' | 'loop';
+type Closer = 'operator' | 'loop' | 'suite';
 
 /** An explorer's hold on a phone. */
 interface Loan {
@@ -39,7 +39,11 @@ const UNTOUCHED: PhoneMemory = {
   keyboardSwitched: false,
 };
 
-const STOP_CAUSES = { operator: 'Stopped by an operator', loop: 'Stopped at a loop' };
+const STOP_CAUSES = {
+  operator: 'Stopped by an operator',
+  loop: 'Stopped at a loop',
+  suite: 'Stopped by a suite',
+};
 
 export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   readonly serial: string;
@@ -128,6 +132,7 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
 
   async admit(service: Service, caller: Caller): Promise<Passage | null> {
     if (service.access === 'action') await this.runs.awaitVerdict();
+    if (service.gestures.length > 0) this.mindStepLimit();
     const decision = await this.#mindRedLines(service, caller);
     if (decision !== 'allowed') {
       caller.explain?.('refused by a Stepwatch operator, because this tap crosses a red line');
@@ -140,6 +145,22 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
       this.runs.noteCommand(service, fate);
       if (fate === 'passed') this.#traces.noteCommand(service);
     });
+  }
+
+  /** The agent is about to act. */
+  mindStepLimit(): void {
+    const { plan, report } = this.runs.current ?? {};
+    const limit = plan?.trial?.maxSteps;
+    if (limit && report && report.counts.decisions >= limit)
+      void this.stop('suite', `Stopped at the limit of ${counted(limit, 'step')}`);
+  }
+
+  /** A suite may take a phone that no agent and no operator is using. */
+  requireFree(): void {
+    this.#requireOnline();
+    if (this.#closedBy !== 'suite') this.#requireIdle();
+    if (this.holdsAgent || this.#isResetting)
+      throw new Problem('conflict', `${this.serial} is paused or being reset`);
   }
 
   startRun(plan: Omit<RunPlan, 'begunBy'>): Promise<LiveRun> {
@@ -208,20 +229,23 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   }
 
   /** Returns the actions that had to be cut off, and may still be running on the phone. */
-  async stop(by: Closer = 'operator'): Promise<string[]> {
+  async stop(by: Closer = 'operator', cause = STOP_CAUSES[by]): Promise<string[]> {
     this.#stopCount += 1;
-    if (this.gate.state !== 'stopped' || this.#loan) this.#closedBy = by;
+    if (this.gate.state !== 'stopped' || this.#loan || this.#closedBy === 'suite') this.#closedBy = by;
     const cutOff = this.gate.stop();
     this.heldTaps.refuseAll();
     if (this.#loan) await this.#loan.recall();
-    await this.runs.end({ status: 'stopped', cause: STOP_CAUSES[by], after: cutOff });
+    await this.runs.end({ status: 'stopped', cause, after: cutOff });
     return cutOff;
   }
 
-  /** If the phone cannot be tidied up, it stays stopped. */
-  async reset(clearData: string[] = []): Promise<{ cutOff: string[]; steps: ResetStep[] }> {
+  /** If the phone cannot be tidied up, it stays stopped. A suite's `setUp` comes before the gate opens. */
+  async reset(
+    clearData: string[] = [],
+    setUp?: () => Promise<void>,
+  ): Promise<{ cutOff: string[]; steps: ResetStep[] }> {
     if (this.#isResetting) throw new Problem('conflict', `${this.serial} is being reset already`);
-    const stopping = this.stop();
+    const stopping = this.stop(setUp ? 'suite' : 'operator');
     const stopCount = this.#stopCount;
     this.#isResetting = true;
     try {
@@ -232,6 +256,7 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
       this.#run = null;
       this.runs.forget();
       this.#traces.forget();
+      await setUp?.();
       if (stopCount === this.#stopCount) this.#open();
       return { cutOff, steps };
     } finally {
@@ -254,7 +279,7 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
     if (run !== this.runs.current || this.gate.state === 'stopped') return;
     if (event.type !== 'alarm' || event.alarm.kind !== 'loop') return;
     if (run.onLoop === 'pause') this.pause('loop');
-    if (run.onLoop === 'stop') void this.stop('loop');
+    if (run.onLoop === 'stop') void this.stop(run.plan.trial ? 'suite' : 'loop', STOP_CAUSES.loop);
   }
 
   record(event: Event): void {

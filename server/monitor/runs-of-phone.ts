@@ -78,10 +78,10 @@ export class RunsOfPhone {
     await this.#ended;
   }
 
-  /** Where a loop closes the gate, an action must not overtake the step that reveals the loop. */
+  /** Where a loop or a limit closes the gate, an action must not overtake the step that reaches it. */
   async awaitVerdict(): Promise<void> {
     const run = this.#current;
-    if (!run || run.onLoop === 'alarm') return;
+    if (!run || (run.onLoop === 'alarm' && !run.plan.trial?.maxSteps)) return;
     this.screenshots.stopWaiting();
     run.tell({ type: 'intent' });
     await within(VERDICT_MS, run.analysis.caughtUp());

@@ -38,6 +38,9 @@ const MIGRATIONS = [
      SELECT name, row_number() OVER of_name, id, 'Read from a file', addedAt, nullif(row_number() OVER of_name - 1, 0), 1
      FROM graphs WINDOW of_name AS (PARTITION BY name ORDER BY rowid);
    CREATE TABLE ignored_screens (name TEXT NOT NULL, picture TEXT NOT NULL, PRIMARY KEY (name, picture));`,
+  `CREATE TABLE results (run TEXT PRIMARY KEY, batch TEXT, startedAt INTEGER NOT NULL, body TEXT NOT NULL);
+   CREATE INDEX results_by_batch ON results (batch, startedAt);
+   CREATE TABLE suites (batch TEXT PRIMARY KEY, startedAt INTEGER NOT NULL, body TEXT NOT NULL);`,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

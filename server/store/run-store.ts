@@ -5,6 +5,7 @@ import { applyEvent, emptyReport, type RunReport } from '../../stream/report.ts'
 import { type RunSummary, summarise } from '../../stream/summary.ts';
 import { messageOf } from '../problem.ts';
 import type { EventLog } from './event-log.ts';
+import type { ResultStore } from './result-store.ts';
 
 const RECENT_REPORTS = 32;
 const WITH = {
@@ -34,13 +35,15 @@ export interface RunPage {
 export class RunStore {
   readonly #db: Database;
   readonly #events: EventLog;
+  readonly #results: ResultStore;
   readonly #log: Logger;
   readonly #recent = new Map<string, RunReport>();
   readonly #upsert: Statement;
   /** Runs that have lost events since they last stored one, with the cause. */
   readonly #losses = new Map<string, string>();
 
-  constructor(db: Database, events: EventLog, log: Logger) {
+  constructor(db: Database, events: EventLog, results: ResultStore, log: Logger) {
+    this.#results = results;
     this.#db = db;
     this.#events = events;
     this.#log = log;
@@ -153,9 +156,10 @@ export class RunStore {
   }
 
   #saveSummary(report: RunReport): void {
-    const { id, status, serial, instruction, agent, task } = report;
-    const words = searchable([id, serial, instruction, agent, task?.id].join('\n'));
+    const { id, status, serial, instruction, agent, task, tags } = report;
+    const words = searchable([id, serial, instruction, agent, task?.id, tags.task, tags.batch].join('\n'));
     this.#upsert.run({ id, status, words, summary: JSON.stringify(summarise(report)) });
+    if (status !== 'running') this.#results.save(report);
   }
 }
 

@@ -6,13 +6,17 @@ import { EventLog } from './event-log.ts';
 import { GraphStore } from './graph-store.ts';
 import { PhoneStore } from './phone-store.ts';
 import { PictureStore } from './picture-store.ts';
+import { ResultStore } from './result-store.ts';
 import { RunStore } from './run-store.ts';
+import { SuiteStore } from './suite-store.ts';
 import { VideoStore } from './video-store.ts';
 
 /** All that is kept in the data folder. */
 export interface Store {
   events: EventLog;
   runs: RunStore;
+  results: ResultStore;
+  suites: SuiteStore;
   phones: PhoneStore;
   graphs: GraphStore;
   pictures: PictureStore;
@@ -26,6 +30,7 @@ export interface Store {
 export function openStore(folder: string, log: Logger): Store {
   const store = storeOn(openDatabase(folder), folder, log);
   store.interrupted = store.runs.interruptOpenRuns();
+  store.results.fillIn((id) => store.runs.report(id));
   // Readers skip a half-written fragment, so nothing waits for this.
   for (const run of store.interrupted) store.videos.mend(run).catch(() => {});
   return store;
@@ -38,9 +43,12 @@ export function peekAtStore(folder: string, log: Logger): Store {
 
 function storeOn({ db, close }: OpenDatabase, folder: string, log: Logger): Store {
   const events = new EventLog(db);
+  const results = new ResultStore(db);
   return {
     events,
-    runs: new RunStore(db, events, log),
+    runs: new RunStore(db, events, results, log),
+    results,
+    suites: new SuiteStore(db),
     phones: new PhoneStore(db),
     graphs: new GraphStore(db),
     pictures: new PictureStore(path.join(folder, 'pictures')),

@@ -1,14 +1,12 @@
 /** The graph file. Fields that Stepwatch does not know are kept, so other tools may add their own. */
 import { z } from 'zod';
 import { actionTypes, sizeSchema } from '../actions.ts';
+import { optional } from '../optional.ts';
 import { distancesFrom } from './routes.ts';
 
 const id = z.string().min(1);
 const bounds = z.tuple([z.number(), z.number(), z.number(), z.number()]);
 
-/** Many programs write null for a field that they have no value for. */
-const optional = <T extends z.ZodType>(schema: T) =>
-  z.preprocess((value) => value ?? undefined, schema.optional());
 /** One entry may stand without its brackets. */
 const texts = z.preprocess(
   (value) => (typeof value === 'string' ? [value] : value),

@@ -66,7 +66,7 @@ test.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
     expect(await api.device()).toMatchObject({ gate: 'stopped', run: expected.id });
     const { graph } = await api.get(`/graphs/${expected.task.graph}`);
     for (const picture of [
-      ...expected.steps.map(({ after }) => after),
+      ...expected.steps.flatMap(({ after }) => after ?? []),
       ...graph.states.flatMap((state) => state.screenshots),
     ]) {
       expect((await api.send('GET', `/pictures/${picture}`)).status).toBe(200);

@@ -1,18 +1,34 @@
-/** The agent under `stepwatch run`. It has a process group of its own, so that a stop ends its children too. */
-import { spawn } from 'node:child_process';
+/** An agent that Stepwatch starts. It has a process group of its own, so that a stop ends its children too. */
+import { type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { RunReport } from '../../stream/report.ts';
+import type { CallingCard } from '../api/calling-card.ts';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 
 export interface AgentProcess {
+  pid: number;
   /** Its exit status; after a signal, 128 plus the signal's number, as in a shell. */
   exited: Promise<number>;
   end(): Promise<void>;
 }
 
 const GRACE_MS = 3000;
-const FORWARDED = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** For an agent, and for a harness that wants to report more. */
+export function variablesFor(
+  { url, token }: CallingCard,
+  proxy: string,
+  run: Pick<RunReport, 'id' | 'serial'>,
+): Record<string, string> {
+  return {
+    ...adbVariables(proxy, run.serial ?? ''),
+    STEPWATCH_URL: url,
+    STEPWATCH_TOKEN: token,
+    STEPWATCH_RUN_ID: run.id,
+  };
+}
 
 /** The variables by which the common agents and their libraries find an adb server and a phone. */
 export function adbVariables(proxy: string, serial: string): Record<string, string> {
@@ -34,14 +50,9 @@ export function adbVariables(proxy: string, serial: string): Record<string, stri
 
 export async function startAgent(
   [program = '', ...args]: string[],
-  variables: Record<string, string>,
-  output: NodeJS.WriteStream,
+  { env, ...options }: Pick<SpawnOptions, 'env' | 'cwd' | 'stdio'>,
 ): Promise<AgentProcess> {
-  const child = spawn(program, args, {
-    env: { ...process.env, ...variables },
-    stdio: ['inherit', output, 'inherit'],
-    detached: true,
-  });
+  const child = spawn(program, args, { ...options, env: { ...process.env, ...env }, detached: true });
   await once(child, 'spawn').catch((error: unknown) => {
     throw codeOf(error) === 'ENOENT'
       ? new Problem(
@@ -52,25 +63,25 @@ export async function startAgent(
       : new Problem('invalid', `"${program}" cannot be started (${messageOf(error)})`);
   });
 
-  /** False once the whole group has gone. */
-  const signal = (name: NodeJS.Signals | 0): boolean => {
-    try {
-      return process.kill(-Number(child.pid), name);
-    } catch {
-      return false;
-    }
-  };
-  for (const name of FORWARDED) process.on(name, signal);
-  const exited = once(child, 'exit').then(([status, by]) => {
-    for (const name of FORWARDED) process.off(name, signal);
-    return status ?? 128 + constants.signals[by as NodeJS.Signals];
-  });
-  return {
-    exited,
-    async end() {
-      signal('SIGTERM');
-      for (const deadline = Date.now() + GRACE_MS; signal(0) && Date.now() < deadline; ) await sleep(50);
-      signal('SIGKILL');
-    },
-  };
+  const pid = Number(child.pid);
+  const exited = once(child, 'exit').then(
+    ([status, by]) => status ?? 128 + constants.signals[by as NodeJS.Signals],
+  );
+  return { pid, exited, end: () => endGroup(pid) };
+}
+
+/** False once the whole group has gone. */
+export function signalGroup(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(-pid, name);
+  } catch {
+    return false;
+  }
+}
+
+export async function endGroup(pid: number): Promise<void> {
+  signalGroup(pid, 'SIGTERM');
+  for (const deadline = Date.now() + GRACE_MS; signalGroup(pid, 0) && Date.now() < deadline; )
+    await sleep(50);
+  signalGroup(pid, 'SIGKILL');
 }

@@ -1,0 +1,25 @@
+import { Hono } from 'hono';
+import { readPictureFile } from '../capture/decode.ts';
+import { MEGABYTE } from '../files/read.ts';
+import { withUpload } from '../files/upload.ts';
+import { admitRun, arrivalSchema } from '../logs/admit.ts';
+import { importLogs, wishesSchema } from '../logs/import.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { formOf, json, limitUpload, query } from './input.ts';
+
+export function importRoutes(monitor: Monitor) {
+  return new Hono()
+    .post('/', json(arrivalSchema, 32 * MEGABYTE), async (c) =>
+      c.json(await admitRun(monitor, c.req.valid('json'))),
+    )
+    .post('/folder', limitUpload, query(wishesSchema), async (c) => {
+      const logs = await withUpload(await formOf(c), (folder, asSent) =>
+        importLogs([folder], c.req.valid('query'), {
+          keep: async (file) => monitor.store.pictures.put(await readPictureFile(file), file),
+          admit: ({ source, faults, ...rest }) =>
+            admitRun(monitor, { ...rest, source: asSent(source), faults: faults.map(asSent) }),
+        }),
+      );
+      return c.json({ logs });
+    });
+}

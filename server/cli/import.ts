@@ -1,0 +1,84 @@
+import type { Command } from 'commander';
+import { counted } from '../../stream/wording.ts';
+import { answer, createClient } from '../api/client.ts';
+import { loadSettings } from '../files/settings-file.ts';
+import { graphKey, sendPicture } from '../graphs/transfer.ts';
+import { foldersIn } from '../logs/folders.ts';
+import {
+  DEFAULT_BATCH,
+  type Destination,
+  type ImportedLog,
+  importLogs,
+  type Wishes,
+  wishesSchema,
+} from '../logs/import.ts';
+import { Problem } from '../problem.ts';
+import { withMonitor } from './connect.ts';
+import { checkFlags, checkTaskFlags, type Flags, withOptions } from './options.ts';
+import { printJson, type Say, speaker, warn } from './terminal.ts';
+
+interface ImportFlags extends Flags, Wishes {
+  out?: string;
+  json?: boolean;
+}
+
+export function addImport(program: Command): void {
+  const command = program
+    .command('import')
+    .description(
+      'import the logs of AgentCLUE, Mobile-Agent E and v3, MAI-UI, MobiAgent and droidrun, or run folders',
+    )
+    .argument('<path...>', 'a log, or a folder with logs anywhere in it')
+    .option('--batch <name>', `the batch that a report finds them in (default: ${DEFAULT_BATCH})`)
+    .option('--agent <name>', "the agent's name (default: the log's, or its format)")
+    .option('--condition <name>', 'the condition of the experiment')
+    .option('--instruction <text>', "in place of the log's own")
+    .option('--coordinates <unit>', 'pixels or thousandths, where the log does not say')
+    .option('--out <folder>', 'write run folders there, and store nothing');
+  withOptions(command, 'graph', 'task', 'port', 'proxyPort', 'adb', 'data', 'config', 'json').action(
+    async (paths: string[], flags: ImportFlags) => {
+      checkTaskFlags(flags);
+      if (flags.out && flags.graph)
+        throw new Problem('usage', 'A run folder holds no labels', 'Give --graph to "analyze" instead');
+      const wishes = { ...checkFlags(wishesSchema.omit({ graph: true }), flags), graph: flags.graph };
+      const say = speaker(flags.json);
+      const into = (destination: Destination, graph?: string): Promise<ImportedLog[]> =>
+        importLogs(paths, { ...wishes, graph }, destination, (log) => tell(log, say));
+      const settings = await loadSettings(flags, process.env);
+      const logs = flags.out
+        ? await into(foldersIn(flags.out))
+        : await withMonitor(settings, async (card) => {
+            const api = createClient(card);
+            const graph = flags.graph && (await graphKey(api, flags.graph, settings.data, flags.task));
+            return into(
+              {
+                keep: (file) => sendPicture(api, file),
+                admit: (json) => answer(api.imports.$post({ json })),
+              },
+              graph,
+            );
+          });
+
+      const count = (isNew: boolean | undefined): number => logs.filter((log) => log.isNew === isNew).length;
+      const others = [
+        count(false) && `${count(false)} had been imported before`,
+        count(undefined) && `${count(undefined)} could not be read`,
+      ];
+      say(`${[`Imported ${counted(count(true), 'run')}`, ...others].filter(Boolean).join('; ')}.`);
+      if (count(true) > 0 && !flags.out) say('Replay them under Runs in the console of "stepwatch serve".');
+      if (flags.json) printJson({ logs });
+      if (logs.some(({ faults }) => faults.length > 0)) process.exitCode = 1;
+    },
+  );
+}
+
+function tell({ source, format, id, isNew, steps = 0, loops, faults }: ImportedLog, say: Say): void {
+  const found = [
+    format,
+    counted(steps, 'step'),
+    loops && counted(loops, 'loop'),
+    !isNew && 'imported before',
+  ];
+  if (id) say(`${id}  ${source}: ${found.filter(Boolean).join(', ')}`);
+  for (const fault of faults) warn(fault);
+}

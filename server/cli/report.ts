@@ -1,0 +1,158 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import pino from 'pino';
+import { z } from 'zod';
+import { defaultSettings } from '../../config/settings.ts';
+import { DIMENSIONS } from '../../stream/results/result.ts';
+import { readCard } from '../api/calling-card.ts';
+import { DEFAULT_SEED, seedSchema } from '../comparison/compare.ts';
+import { isResultsFile, type Question, reportOn } from '../comparison/gather.ts';
+import { figuresCsv, runsCsv } from '../comparison/output/csv.ts';
+import { junitOf } from '../comparison/output/junit.ts';
+import { pageOf } from '../comparison/output/page.ts';
+import { resultLines } from '../comparison/results-file.ts';
+import { checksOf, isPaired, NO_WORSE, parseThreshold, type Threshold } from '../comparison/thresholds.ts';
+import { loadSettings } from '../files/settings-file.ts';
+import { writeWhole } from '../files/write.ts';
+import { messageOf, Problem } from '../problem.ts';
+import { peekAtStore } from '../store/store.ts';
+import { checkFlags, collect, type Flags, withOptions } from './options.ts';
+import { reportLines } from './report-text.ts';
+import { printJson, speaker, warn } from './terminal.ts';
+
+export interface ReportFlags extends Flags {
+  baseline?: string;
+  pair?: string;
+  require?: string[];
+  html?: string;
+  csv?: string;
+  results?: string;
+  junit?: string;
+  json?: boolean;
+}
+
+const choicesSchema = z.object({ by: z.enum(DIMENSIONS).optional(), seed: seedSchema.default(DEFAULT_SEED) });
+
+export function addReport(program: Command): void {
+  const command = program
+    .command('report')
+    .description('compare agents, conditions or batches, and hold them to thresholds')
+    .option(
+      '--batch <name>',
+      'the stored runs of this batch (default: all stored runs); may be repeated',
+      collect,
+    )
+    .option('--from <file>', 'a results file, in place of stored runs; may be repeated', collect);
+  withOptions(withReportOptions(command), 'data', 'config', 'json').action(
+    async (flags: ReportFlags & { batch?: string[]; from?: string[] }) => {
+      const { batch: batches = [], from: files = [] } = flags;
+      if (batches.length > 0 && files.length > 0)
+        throw new Problem(
+          'usage',
+          '--batch and --from both name the runs',
+          'Give the earlier runs as --baseline',
+        );
+      const request = requestOf(flags);
+      await deliver(
+        { ...request.question, files, batches },
+        request.thresholds,
+        flags,
+        (await loadSettings(flags, process.env)).data,
+      );
+    },
+  );
+}
+
+export function withReportOptions(command: Command): Command {
+  return command
+    .option('--pair <a:b>', 'give the differences A − B between two conditions, agents or batches')
+    .option('--by <kind>', 'condition, agent or batch, if the names in --pair could be either')
+    .option(
+      '--baseline <batch|file>',
+      `compare with earlier runs, and require "${NO_WORSE}" unless told otherwise`,
+    )
+    .option(
+      '--require <threshold>',
+      'such as "sr >= 80%"; if it is missed, the exit status is 1; may be repeated',
+      collect,
+    )
+    .option('--seed <number>', `for all that is drawn by chance (default: ${DEFAULT_SEED})`)
+    .option('--html <file>', 'write the report as one page that needs nothing else')
+    .option('--csv <file>', 'write each figure for a spreadsheet')
+    .option(
+      '--results <file>',
+      'write each run: as a results file, or for a spreadsheet if the name ends in .csv',
+    )
+    .option('--junit <file>', 'write the thresholds and the runs as JUnit XML');
+}
+
+/** Checks the flags, which a suite does before its first run. */
+export function requestOf(
+  flags: ReportFlags,
+  given: Threshold[] = [],
+): { question: Omit<Question, 'files' | 'batches'>; thresholds: Threshold[] } {
+  const { baseline, pair, require = [] } = flags;
+  if (baseline && pair)
+    throw new Problem('usage', '--pair and --baseline both say what to compare', 'Give one');
+  const thresholds = [...given, ...require.map(parseThreshold)];
+  if (baseline && !thresholds.some(isPaired)) thresholds.push(parseThreshold(NO_WORSE));
+  return { question: { baseline, pair, ...checkFlags(choicesSchema, flags) }, thresholds };
+}
+
+/** Prints the report and writes its files. A missed threshold or a line that could not be read fails the command. */
+export async function deliver(
+  question: Question,
+  thresholds: Threshold[],
+  flags: ReportFlags,
+  data: string,
+  missingRuns = 0,
+): Promise<void> {
+  const { files, baseline, pair } = question;
+  const unpaired = !baseline && !pair && thresholds.find(isPaired);
+  if (unpaired) throw new Problem('usage', `"${unpaired.text}" needs two sides`, 'Give --baseline or --pair');
+  const needsStore = files.length === 0 || (baseline && !isResultsFile(baseline));
+  const store = needsStore ? peekAtStore(data, pino({ enabled: false })) : null;
+  try {
+    const report = await reportOn(question, store);
+    const { comparison, results } = report;
+    const checks = checksOf(thresholds, comparison);
+    if (missingRuns > 0)
+      checks.push({
+        name: 'Every run was made',
+        status: 'failed',
+        value: missingRuns,
+        message: `${missingRuns} missing`,
+      });
+    if (flags.json) printJson({ ...comparison, checks });
+    speaker(flags.json)(...reportLines(report, checks));
+    for (const fault of comparison.faults) warn(fault);
+
+    const consoleUrl = store && ((await readCard(data))?.url ?? `http://127.0.0.1:${defaultSettings.port}`);
+    const writers = {
+      html: () => pageOf(report, checks, store, consoleUrl),
+      csv: () => figuresCsv(comparison),
+      results: () => (/\.csv$/i.test(flags.results ?? '') ? runsCsv : resultLines)(results),
+      junit: () => junitOf(report, checks),
+    };
+    for (const [flag, make] of Object.entries(writers)) {
+      const file = flags[flag] as string | undefined;
+      if (file) await save(file, await make(), flag, [...files, baseline ?? []].flat());
+    }
+    if (comparison.faults.length > 0 || checks.some(({ status }) => status === 'failed'))
+      process.exitCode = 1;
+  } finally {
+    store?.close();
+  }
+}
+
+async function save(file: string, text: string, flag: string, inputs: string[]): Promise<void> {
+  if (inputs.some((input) => path.resolve(input) === path.resolve(file)))
+    throw new Problem(
+      'usage',
+      `--${flag} would replace ${file}, which the report is made from`,
+      'Name another file',
+    );
+  await writeWhole(file, text).catch((error: unknown) => {
+    throw new Problem('unavailable', `${file} cannot be written (${messageOf(error)})`, `Check --${flag}`);
+  });
+}

@@ -1,0 +1,58 @@
+/** Seeded draws. Each analysis starts from the seed, so that none changes another's figures. */
+import { quantile } from 'd3-array';
+import { randomLcg } from 'd3-random';
+
+export const DRAWS = { bootstrap: 10_000, splits: 1000, permutations: 10_000 };
+
+export type Random = () => number;
+
+export interface Interval {
+  low: number | null;
+  high: number | null;
+}
+
+export const NO_INTERVAL: Interval = { low: null, high: null };
+
+export function randomFrom(seed: number): Random {
+  return randomLcg(seed);
+}
+
+/** What one task adds to a weighted mean. */
+export interface Cluster {
+  sum: number;
+  weight: number;
+}
+
+/** The 95% percentile interval of the weighted mean, from drawing whole tasks with replacement. */
+export function bootstrap(clusters: Cluster[], seed: number): Interval {
+  const count = clusters.length;
+  if (count < 2) return NO_INTERVAL;
+  const random = randomFrom(seed);
+  const sums = Float64Array.from(clusters, ({ sum }) => sum);
+  const weights = Float64Array.from(clusters, ({ weight }) => weight);
+  const means = new Float64Array(DRAWS.bootstrap).map(() => {
+    let sum = 0;
+    let weight = 0;
+    for (let drawn = 0; drawn < count; drawn++) {
+      const at = Math.floor(random() * count);
+      sum += sums[at] as number;
+      weight += weights[at] as number;
+    }
+    return sum / weight;
+  });
+  return { low: quantile(means, 0.025) ?? null, high: quantile(means, 0.975) ?? null };
+}
+
+export function meanOf(clusters: Cluster[]): number | null {
+  const { sum, weight } = totalOf(clusters);
+  return weight > 0 ? sum / weight : null;
+}
+
+export function totalOf(clusters: Cluster[]): Cluster {
+  const total = { sum: 0, weight: 0 };
+  for (const { sum, weight } of clusters) {
+    total.sum += sum;
+    total.weight += weight;
+  }
+  return total;
+}

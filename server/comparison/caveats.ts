@@ -1,0 +1,33 @@
+/** What a reader must know before trusting a comparison. */
+import type { Result } from '../../stream/results/result.ts';
+import { counted } from '../../stream/wording.ts';
+import { distinct, groupsBy, idsOf } from './analyses/grouping.ts';
+import type { Paired } from './analyses/paired.ts';
+
+/** With fewer tasks, a percentile bootstrap's intervals are clearly too narrow. */
+const ENOUGH_TASKS = 20;
+
+/** Runs that nothing tells apart. They count as repeats. */
+export function duplicatesIn(results: Result[]): string[][] {
+  return groupsBy(results, ({ batch, agent, task, condition, repeat }) => [
+    batch,
+    agent,
+    task,
+    condition,
+    repeat,
+  ])
+    .filter(({ length }) => length > 1)
+    .map(idsOf);
+}
+
+export function* warningsAbout(results: Result[], paired: Paired | null): Generator<string> {
+  const mixed = groupsBy(results, ({ task }) => task)
+    .map((runs) => distinct(runs.map(({ graph }) => graph)))
+    .filter(({ length }) => length > 1);
+  if (mixed[0])
+    yield `The runs of ${counted(mixed.length, 'task')} were labelled by different graphs, such as ${mixed[0].join(' and ')}. Relabel them to compare like with like.`;
+  const judges = distinct(results.map(({ judge }) => judge));
+  if (judges.length > 1) yield `The runs had different judges: ${judges.join('; ')}.`;
+  if (paired && paired.tasks > 1 && paired.tasks < ENOUGH_TASKS)
+    yield `With only ${paired.tasks} tasks, the intervals are narrower than they should be. Take them as a hint.`;
+}

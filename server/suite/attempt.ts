@@ -1,0 +1,141 @@
+/** One go at a job on one phone: begins the run, starts the agent, keeps the time limit and ends both. */
+import { mkdir, open } from 'node:fs/promises';
+import path from 'node:path';
+import type { RunReport } from '../../stream/report.ts';
+import type { EndStatus } from '../../stream/signals.ts';
+import { type AgentProcess, startAgent, variablesFor } from '../agents/process.ts';
+import type { Watchdog } from '../agents/watchdog.ts';
+import type { CallingCard } from '../api/calling-card.ts';
+import { answer, type Client } from '../api/client.ts';
+import { LATE, within } from '../deadline.ts';
+import { messageOf, Problem } from '../problem.ts';
+import { fillIn } from './command.ts';
+import type { Job } from './jobs.ts';
+import type { Suite } from './suite-file.ts';
+
+export interface Venue {
+  api: Client;
+  card: CallingCard;
+  proxy: string;
+  data: string;
+  batch: string;
+  onLoop: Suite['onLoop'];
+  watchdog: Watchdog;
+  signal: AbortSignal;
+}
+
+interface Ending {
+  status: EndStatus;
+  cause: string;
+}
+
+const POLL_MS = 250;
+
+/** Where all that the agent prints goes. */
+export function logOf(data: string, run: string): string {
+  return path.join(data, 'agent-logs', `${run}.log`);
+}
+
+/** Gives the finished run, or why the phone could not be had. */
+export async function attempt(job: Job, serial: string, venue: Venue): Promise<RunReport | string> {
+  const run = await begin(job, serial, venue);
+  if (typeof run === 'string' || run.status !== 'running') return run;
+  const ending = await work(job, run, venue).catch(
+    (error: unknown): Ending => ({ status: 'interrupted', cause: messageOf(error).replace(/\.$/, '') }),
+  );
+  return answer(venue.api.runs[':id'].finish.$post({ param: { id: run.id }, json: ending }));
+}
+
+async function begin(
+  { slot, task, instruction }: Job,
+  serial: string,
+  { api, batch, onLoop }: Venue,
+): Promise<RunReport | string> {
+  const { graph, scenario, capabilities, reference, setup, start, maxSteps } = task;
+  const { agent, condition, repeat } = slot;
+  const trial = { task: slot.task, repeat, setup, start, maxSteps };
+  const json = {
+    serial,
+    instruction,
+    agent,
+    batch,
+    condition,
+    graph,
+    task: task.task,
+    scenario,
+    capabilities,
+    reference,
+    onLoop,
+    trial,
+  };
+  try {
+    return await answer(api.runs.$post({ json }));
+  } catch (error) {
+    if (error instanceof Problem && ['conflict', 'unavailable'].includes(error.code)) return error.message;
+    throw error;
+  }
+}
+
+async function work(job: Job, run: RunReport, venue: Venue): Promise<Ending> {
+  const agent = await launch(job, run, venue);
+  const forget = venue.watchdog.watch(agent);
+  try {
+    return await supervise(agent, run, job.task.maxSeconds ?? Infinity, venue);
+  } finally {
+    // Its children too must be gone before the phone's next run.
+    await agent.end();
+    forget();
+  }
+}
+
+async function launch(
+  { slot, agent, task, instruction }: Job,
+  run: RunReport,
+  { card, proxy, data }: Venue,
+): Promise<AgentProcess> {
+  const fields = {
+    instruction,
+    serial: run.serial ?? '',
+    task: slot.task,
+    condition: slot.condition ?? '',
+    repeat: String(slot.repeat),
+    run: run.id,
+    maxSteps: String(task.maxSteps ?? ''),
+  };
+  const file = logOf(data, run.id);
+  await mkdir(path.dirname(file), { recursive: true });
+  const log = await open(file, 'w');
+  const env = { ...agent.env, ...variablesFor(card, proxy, run), STEPWATCH_INSTRUCTION: instruction };
+  return startAgent(fillIn(agent.command, fields), {
+    env,
+    cwd: agent.cwd,
+    stdio: ['ignore', log.fd, log.fd],
+  }).finally(() => log.close());
+}
+
+/** A crash or a limit is the agent's own doing, so its run is `stopped`, and counts. The clock stands while an operator holds it. */
+async function supervise(
+  agent: AgentProcess,
+  run: RunReport,
+  maxSeconds: number,
+  { api, signal }: Venue,
+): Promise<Ending> {
+  for (let [workedMs, since] = [0, performance.now()]; workedMs < maxSeconds * 1000; ) {
+    const status = await within(POLL_MS, agent.exited);
+    if (status !== LATE)
+      return {
+        status: status === 0 ? 'completed' : 'stopped',
+        cause: `The agent exited with status ${status}`,
+      };
+    if (signal.aborted) return { status: 'interrupted', cause: 'Its suite was interrupted' };
+
+    const device = (await answer(api.devices.$get())).devices.find(({ serial }) => serial === run.serial);
+    if (device?.state !== 'device') return { status: 'interrupted', cause: 'The phone was lost' };
+    if (device.gate === 'stopped' || device.run !== run.id)
+      return { status: 'stopped', cause: 'Its phone was stopped' };
+    const now = performance.now();
+    if (device.gate === 'open' && device.heldTaps.length === 0) workedMs += now - since;
+    since = now;
+  }
+  return { status: 'stopped', cause: `Stopped at the limit of ${maxSeconds} s` };
+}

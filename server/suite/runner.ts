@@ -1,0 +1,77 @@
+/** Runs a suite, or what is left of it. It works through the monitor's API alone. */
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Device } from '../../stream/events.ts';
+import { counted } from '../../stream/wording.ts';
+import { Watchdog } from '../agents/watchdog.ts';
+import { type CallingCard, linkOf } from '../api/calling-card.ts';
+import { answer, createClient } from '../api/client.ts';
+import { Problem } from '../problem.ts';
+import { type BatchWish, chooseBatch, type HeldBatch } from './batch.ts';
+import { Dispatcher } from './dispatcher.ts';
+import { jobsOf } from './jobs.ts';
+import { keyOf } from './plan.ts';
+import { Rota } from './rota.ts';
+import type { Suite } from './suite-file.ts';
+import type { SuiteProgress } from './suites.ts';
+
+export interface Running extends BatchWish {
+  card: CallingCard;
+  data: string;
+  signal: AbortSignal;
+  say(line: string): void;
+}
+
+const POLL_MS = 500;
+
+/** Resolves when all is done and judged, or the suite was interrupted. */
+export async function runSuite(suite: Suite, running: Running): Promise<SuiteProgress> {
+  const { card, data, say } = running;
+  const api = createClient(card);
+  const jobs = await jobsOf(suite, api, data);
+  const { proxy, adbFault } = await answer(api.status.$get());
+  requirePhones((await answer(api.devices.$get())).devices, suite.phones, adbFault);
+
+  const plan = { suite: suite.name, slots: jobs.map(({ slot }) => slot) };
+  const batch = await chooseBatch(api, plan, running, say);
+  await batch.take(plan);
+  const signal = AbortSignal.any([running.signal, batch.stopped]);
+  const watchdog = new Watchdog();
+  try {
+    const done = new Set((await batch.progress()).slots.filter(({ state }) => state === 'done').map(keyOf));
+    const verb = done.size > 0 ? `Resuming ${batch.name} after ${done.size} of` : `${batch.name}:`;
+    say(
+      `${verb} ${counted(jobs.length, 'run')}. ${linkOf(card, `/suites/${encodeURIComponent(batch.name)}`)}`,
+    );
+    const rota = new Rota(
+      jobs.filter(({ slot }) => !done.has(keyOf(slot))),
+      suite.attempts,
+    );
+    const venue = { api, card, proxy, data, batch: batch.name, onLoop: suite.onLoop, watchdog, signal };
+    await new Dispatcher(venue, rota, suite.phones, say, { done: done.size, all: jobs.length }).work();
+    await awaitJudge(batch, signal, say);
+  } finally {
+    watchdog.close();
+    await batch.release();
+  }
+  return batch.progress();
+}
+
+function requirePhones(devices: Device[], wanted: string[], adbFault: string | null): void {
+  const online = devices.filter(({ state }) => state === 'device').map(({ serial }) => serial);
+  if (online.length === 0)
+    throw new Problem('not_found', `No phone is connected. ${adbFault ?? 'Check "adb devices".'}`);
+  if (wanted.length > 0 && !wanted.some((serial) => online.includes(serial)))
+    throw new Problem(
+      'not_found',
+      `None of these phones is connected: ${wanted.join(', ')}`,
+      `Name some of: ${online.join(', ')}`,
+    );
+}
+
+async function awaitJudge(batch: HeldBatch, signal: AbortSignal, say: Running['say']): Promise<void> {
+  for (let polls = 0; !signal.aborted && (await batch.progress()).judging > 0; polls++) {
+    if (polls === 1) say('Waiting for the judge. Ctrl-C leaves its verdicts for later.');
+    await sleep(POLL_MS);
+  }
+}

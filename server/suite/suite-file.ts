@@ -1,0 +1,117 @@
+/** Reads a suite, with its tasks from the same file or from a CSV. */
+import path from 'node:path';
+import { z } from 'zod';
+import { parseThreshold, type Threshold } from '../comparison/thresholds.ts';
+import { check, type Fault, type Path, problemOf } from '../files/faults.ts';
+import { readYamlFile } from '../files/yaml-file.ts';
+import { isGraphName } from '../graphs/transfer.ts';
+import { messageOf, Problem } from '../problem.ts';
+import { MAX_SLOTS } from './plan.ts';
+import { type AgentEntry, suiteSchema, type TaskEntry, taskSchema } from './schema.ts';
+import { readTasksCsv } from './tasks-csv.ts';
+
+/** Its paths can be opened, and the suite's defaults are in it. */
+export interface SuiteTask extends TaskEntry {
+  placeOf(...path: Path): string;
+}
+
+export interface SuiteAgent extends AgentEntry {
+  name: string;
+  cwd: string;
+  place: string;
+}
+
+export interface Suite {
+  name: string;
+  agents: SuiteAgent[];
+  tasks: SuiteTask[];
+  /** A suite without conditions has one that has no name. */
+  conditions: (string | undefined)[];
+  repeats: number;
+  attempts: number;
+  onLoop?: 'alarm' | 'pause' | 'stop';
+  phones: string[];
+  thresholds: Threshold[];
+  warnings: string[];
+}
+
+const DEFAULTS = { repeats: 1, attempts: 3, maxSeconds: 1800 };
+
+export async function readSuite(file: string): Promise<Suite> {
+  const yaml = await readYamlFile(file);
+  const written = check(suiteSchema, yaml.value, yaml.placeOf);
+  const listFile = typeof written.tasks === 'string' ? near(file, written.tasks) : file;
+  const list =
+    typeof written.tasks === 'string'
+      ? await readTasksCsv(listFile)
+      : { value: written.tasks, placeOf: (place: Path) => yaml.placeOf(['tasks', ...place]), warnings: [] };
+  const entries = check(z.array(taskSchema).min(1, 'there is no task; add one'), list.value, list.placeOf);
+  const repeated = [...repeatedIds(entries)];
+  if (repeated.length > 0) throw problemOf(repeated, list.placeOf);
+
+  const graphIn = (from: string, graph: string | undefined): string | undefined =>
+    graph && (isGraphName(graph, path.dirname(from)) ? graph : path.resolve(near(from, graph)));
+  const tasks = entries.map(
+    (task, at): SuiteTask => ({
+      ...task,
+      graph: graphIn(listFile, task.graph) ?? graphIn(file, written.graph),
+      reference: task.reference && near(listFile, task.reference),
+      start: task.start ?? written.start,
+      setup: [...(written.setup ?? []), ...(task.setup ?? [])],
+      maxSteps: task.maxSteps ?? written.maxSteps,
+      maxSeconds: task.maxSeconds ?? written.maxSeconds ?? DEFAULTS.maxSeconds,
+      placeOf: (...place) => list.placeOf([at, ...place]),
+    }),
+  );
+  const agents = Object.entries(written.agents).map(
+    ([name, agent]): SuiteAgent => ({
+      ...agent,
+      name,
+      cwd: path.resolve(near(file, agent.cwd ?? '.')),
+      place: yaml.placeOf(['agents', name]),
+    }),
+  );
+  const named = [
+    ...new Set(written.conditions ?? entries.flatMap(({ instructions = {} }) => Object.keys(instructions))),
+  ];
+  const conditions = named.length > 0 ? named : [undefined];
+  const { repeats = DEFAULTS.repeats, attempts = DEFAULTS.attempts, onLoop, phones = [] } = written;
+  const runs = agents.length * tasks.length * conditions.length * repeats;
+  if (runs > MAX_SLOTS)
+    throw new Problem('too_large', `${file} makes ${runs} runs, and the limit is ${MAX_SLOTS}`, 'Split it');
+
+  const thresholds = (written.require ?? []).map((text, at) => {
+    try {
+      return parseThreshold(text);
+    } catch (error) {
+      throw new Problem('invalid', `${yaml.placeOf(['require', at])}: ${messageOf(error)}`);
+    }
+  });
+  const name = written.name ?? path.parse(file).name;
+  return {
+    name,
+    agents,
+    tasks,
+    conditions,
+    repeats,
+    attempts,
+    onLoop,
+    phones,
+    thresholds,
+    warnings: list.warnings,
+  };
+}
+
+/** A suite is a program of its user's, so its paths may lead anywhere. */
+function near(file: string, written: string): string {
+  const portable = written.replaceAll('\\', '/');
+  return path.isAbsolute(portable) ? portable : path.join(path.dirname(file), portable);
+}
+
+function* repeatedIds(tasks: TaskEntry[]): Generator<Fault> {
+  const seen = new Set<string>();
+  for (const [at, { id }] of tasks.entries()) {
+    if (seen.has(id)) yield { path: [at, 'id'], message: `"${id}" is used twice; give each task its own id` };
+    seen.add(id);
+  }
+}

@@ -1,0 +1,154 @@
+/** How runs add up to each figure of a comparison. docs/method.md defines the metrics. */
+import { METRIC_NAMES } from '../wording.ts';
+import type { Result } from './result.ts';
+
+/** A figure is the sum of its runs' parts over the sum of their wholes. A run whose whole is 0 has no share in it. */
+type Share = [part: number, whole: number];
+
+interface Rule {
+  name: string;
+  meaning: string;
+  unit: 'share' | 'number' | 'ms';
+  isMoreBetter: boolean;
+  shareOf(result: Result): Share;
+}
+
+const NONE: Share = [0, 0];
+const once = (value: number | undefined): Share => (value === undefined ? NONE : [value, 1]);
+const rate = (part?: number, whole = 0): Share =>
+  part !== undefined && whole > 0 ? [part / whole, 1] : NONE;
+const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
+const latencies = ({ episodes = [] }: Result): number[] => episodes.filter((latency) => latency !== null);
+
+const RULES = {
+  sr: {
+    name: METRIC_NAMES.sr,
+    meaning: 'Runs that did their task',
+    unit: 'share',
+    isMoreBetter: true,
+    shareOf: ({ success }) => (success === null ? NONE : [Number(success), 1]),
+  },
+  cr: {
+    name: METRIC_NAMES.cr,
+    meaning: "The task's required actions that were done",
+    unit: 'share',
+    isMoreBetter: true,
+    shareOf: ({ requiredDone, required }) => rate(requiredDone, required),
+  },
+  dr: {
+    name: METRIC_NAMES.dr,
+    meaning: "Steps that left the task's path, went back or had no effect",
+    unit: 'share',
+    isMoreBetter: false,
+    shareOf: ({ deviations, scorable }) => rate(deviations, scorable),
+  },
+  loopShare: {
+    name: 'Loop share',
+    meaning: 'Runs that went round in a loop',
+    unit: 'share',
+    isMoreBetter: false,
+    shareOf: ({ loopSteps }) => (loopSteps === undefined ? NONE : [Number(loopSteps > 0), 1]),
+  },
+  lbr: {
+    name: METRIC_NAMES.lbr,
+    meaning: 'Steps spent in loops, in the runs that had one',
+    unit: 'share',
+    isMoreBetter: false,
+    shareOf: ({ loopSteps, decisions = 0 }) => (loopSteps ? [loopSteps, decisions] : NONE),
+  },
+  rsr: {
+    name: METRIC_NAMES.rsr,
+    meaning: 'Detours from which the agent came back',
+    unit: 'share',
+    isMoreBetter: true,
+    shareOf: (result) => [latencies(result).length, result.episodes?.length ?? 0],
+  },
+  arl: {
+    name: METRIC_NAMES.arl,
+    meaning: 'Steps that it took to come back',
+    unit: 'number',
+    isMoreBetter: false,
+    shareOf: (result) => [total(latencies(result)), latencies(result).length],
+  },
+  ra: {
+    name: METRIC_NAMES.ra,
+    meaning: '1 for coming back at once, ½ after two steps, and 0 for never',
+    unit: 'number',
+    isMoreBetter: true,
+    shareOf: (result) => [
+      total(latencies(result).map((latency) => 1 / Math.max(1, latency))),
+      result.episodes?.length ?? 0,
+    ],
+  },
+  score: {
+    name: 'Step score',
+    meaning: "AgentCLUE's score: the steps in 100 that the judge found right, as a mean over tasks",
+    unit: 'number',
+    isMoreBetter: true,
+    shareOf: ({ score }) => once(score),
+  },
+  steps: {
+    name: 'Steps',
+    meaning: 'Decisions in a run',
+    unit: 'number',
+    isMoreBetter: false,
+    shareOf: ({ decisions }) => once(decisions),
+  },
+  durationMs: {
+    name: 'Duration',
+    meaning: 'The time that a run took',
+    unit: 'ms',
+    isMoreBetter: false,
+    shareOf: ({ durationMs }) => once(durationMs),
+  },
+  judgeCost: {
+    name: 'Judge cost',
+    meaning: "What judging a run cost, at the settings' prices",
+    unit: 'number',
+    isMoreBetter: false,
+    shareOf: ({ judgeCost }) => once(judgeCost),
+  },
+} satisfies Record<string, Rule>;
+
+export type Measure = keyof typeof RULES;
+export const MEASURES: Record<Measure, Rule> = RULES;
+export const MEASURE_KEYS = Object.keys(RULES) as Measure[];
+
+export function byMeasure<T>(find: (measure: Measure) => T): Record<Measure, T> {
+  return Object.fromEntries(MEASURE_KEYS.map((key) => [key, find(key)])) as Record<Measure, T>;
+}
+
+export function applies(measure: Measure, result: Result): boolean {
+  return MEASURES[measure].shareOf(result)[1] > 0;
+}
+
+/** Null if it applies to none of the runs. */
+export function pooled(measure: Measure, results: Result[]): number | null {
+  let [parts, wholes] = [0, 0];
+  for (const result of results) {
+    const [part, whole] = MEASURES[measure].shareOf(result);
+    parts += part;
+    wholes += whole;
+  }
+  return wholes > 0 ? parts / wholes : null;
+}
+
+export const NOT_APPLICABLE = 'n/a';
+
+export function formatMeasure(measure: Measure, value: number | null): string {
+  if (value === null) return NOT_APPLICABLE;
+  const { unit } = MEASURES[measure];
+  if (unit === 'share') return `${rounded(value * 100, 1)}%`;
+  return unit === 'ms' ? `${rounded(value / 1000, 1)} s` : rounded(value, measure === 'judgeCost' ? 4 : 2);
+}
+
+/** With its sign. Shares differ by percentage points. */
+export function formatDifference(measure: Measure, value: number | null): string {
+  if (value === null) return NOT_APPLICABLE;
+  const size = formatMeasure(measure, Math.abs(value)).replace('%', ' pts');
+  return Number.parseFloat(size) === 0 ? size : `${value < 0 ? '−' : '+'}${size}`;
+}
+
+function rounded(value: number, digits: number): string {
+  return String(Number(value.toFixed(digits)));
+}

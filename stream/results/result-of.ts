@@ -1,0 +1,69 @@
+import type { CountedStep, RunReport } from '../report.ts';
+import { scoresOf } from '../scores.ts';
+import { totalUsage } from '../verdicts.ts';
+import { episodesOf } from './episodes.ts';
+import type { Result } from './result.ts';
+
+/** Of a run that is over. */
+export function resultOf(report: RunReport): Result {
+  const { id, agent, instruction, task, tags, counts, judgement, imported } = report;
+  const { required, requiredDone, scorable, deviations, decisions, loopSteps } = counts;
+  const episodes = episodesOf(report.steps);
+  const stray = episodes.find(({ opener }) => opener.reason === 'off_path');
+  const verdicts = [...Object.values(judgement.steps), judgement.outcome ?? []].flat();
+  return {
+    id,
+    batch: tags.batch,
+    agent: agent || 'unnamed',
+    task: tags.task ?? task?.id ?? (instruction || id),
+    condition: tags.condition,
+    repeat: tags.repeat,
+    instruction: instruction ?? undefined,
+    scenario: tags.scenario ?? task?.scenario,
+    capabilities: tags.capabilities ?? task?.capabilities,
+    spoiled: spoilerOf(report),
+    success: report.outcome?.success ?? null,
+    required,
+    requiredDone,
+    scorable,
+    deviations,
+    decisions,
+    loopSteps,
+    episodes: episodes.map(({ latency }) => latency),
+    score: scoresOf(report).final ?? undefined,
+    durationMs: imported ? undefined : sinceToEnd(report, report.startedAt),
+    judgeCost: totalUsage(verdicts.map(({ usage }) => usage)).cost || undefined,
+    referenceSteps: task?.referenceSteps,
+    graphDepth: task?.graphDepth,
+    firstStray: stray
+      ? { step: stray.opener.index, requiredDone: stray.opener.counts.requiredDone, latency: stray.latency }
+      : task
+        ? null
+        : undefined,
+    afterAlarm: spentAfterAlarm(report),
+    graph: task ? `${task.graphName ?? task.graph} version ${task.version ?? 1}` : undefined,
+    judge: verdicts[0] && `${verdicts[0].model}, prompt ${verdicts[0].prompt}`,
+  };
+}
+
+/** What kept the run from being the agent's own doing. */
+function spoilerOf({ status, cause, alarms, outcome, demonstration }: RunReport): string | undefined {
+  if (demonstration) return 'A person made its steps';
+  if (alarms.some(({ kind }) => kind === 'device_lost')) return 'The phone was lost';
+  const hasVerdict = outcome?.source === 'harness' || outcome?.source === 'person';
+  return status === 'interrupted' && !hasVerdict ? (cause ?? 'It was interrupted') : undefined;
+}
+
+function spentAfterAlarm(report: RunReport): Result['afterAlarm'] {
+  const detecting = report.steps[report.loops[0]?.detectedAt ?? -1];
+  if (!detecting) return undefined;
+  const isDecision = ({ action }: CountedStep): boolean => action.type !== 'complete';
+  return {
+    steps: report.steps.slice(detecting.index + 1).filter(isDecision).length,
+    durationMs: report.imported ? undefined : sinceToEnd(report, detecting.endedAt),
+  };
+}
+
+function sinceToEnd({ endedAt }: RunReport, since: number): number {
+  return Math.max(0, (endedAt ?? since) - since);
+}

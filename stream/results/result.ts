@@ -1,0 +1,70 @@
+/** What a comparison needs to know of a run. It is also a line of a results file, which docs/reports.md describes. */
+import { z } from 'zod';
+import { optional } from '../optional.ts';
+
+const name = z.preprocess(
+  (value) => (typeof value === 'number' ? String(value) : value),
+  z.string().trim().min(1, 'write a name'),
+);
+const count = z.int().min(0);
+const amount = z.number().min(0);
+
+const shape = z.object({
+  id: optional(name),
+  batch: optional(name),
+  agent: name,
+  task: name,
+  condition: optional(name),
+  /** Tells planned repeats from duplicates. */
+  repeat: optional(count),
+  instruction: optional(z.string()),
+  scenario: optional(name),
+  capabilities: optional(z.array(name)),
+  /** Why it does not count. */
+  spoiled: optional(z.string()),
+
+  success: z.preprocess(
+    (value) => (value === 0 || value === 1 ? value === 1 : value),
+    z.boolean().nullable(),
+  ),
+  required: optional(count),
+  requiredDone: optional(count),
+  scorable: optional(count),
+  deviations: optional(count),
+  decisions: optional(count),
+  loopSteps: optional(count),
+  /** Each recovery's latency. Null is a deviation that was never recovered. */
+  episodes: optional(z.array(amount.nullable())),
+  score: optional(amount.max(100)),
+  durationMs: optional(amount),
+  judgeCost: optional(amount),
+
+  referenceSteps: optional(count),
+  graphDepth: optional(count),
+  /** The first episode that began off the path, with the required edges done by then. Null if there was none. */
+  firstStray: z.object({ step: count, requiredDone: count, latency: amount.nullable() }).nullish(),
+  /** What the run went on to spend after its first loop alarm. */
+  afterAlarm: optional(z.object({ steps: count, durationMs: optional(amount) })),
+  /** The versions of what measured it. */
+  graph: optional(name),
+  judge: optional(name),
+});
+
+const PARTS = [
+  ['requiredDone', 'required'],
+  ['deviations', 'scorable'],
+  ['loopSteps', 'decisions'],
+] as const;
+
+export const resultSchema = shape.superRefine((result, context) => {
+  for (const [part, whole] of PARTS) {
+    if ((result[part] ?? 0) > (result[whole] ?? 0))
+      context.addIssue({ code: 'custom', path: [part], message: `it is more than "${whole}"; correct one` });
+  }
+});
+
+export type Result = z.infer<typeof shape> & { id: string };
+
+/** What runs can be told apart by, for a comparison. */
+export const DIMENSIONS = ['condition', 'agent', 'batch'] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
