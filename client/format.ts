@@ -1,3 +1,4 @@
+import type { Tags } from '../stream/events.ts';
 import type { RunReport } from '../stream/report.ts';
 
 export function formatSpan(ms: number): string {
@@ -23,8 +24,12 @@ export function formatDate(at: number): string {
   });
 }
 
-export function titleOf({ instruction, id }: Pick<RunReport, 'instruction' | 'id'>): string {
-  return instruction || `Run ${id}`;
+export function titleOf({
+  instruction,
+  id,
+  tags,
+}: Pick<RunReport, 'instruction' | 'id'> & { tags?: Tags }): string {
+  return instruction || tags?.task || `Run ${id}`;
 }
 
 /** Whether each word of the query occurs. Full-width and capital letters match their plain forms. */

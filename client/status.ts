@@ -1,5 +1,8 @@
 /** One word and one colour for the state of a run or a phone. */
+
 import type { RunReport } from '../stream/report.ts';
+import type { Reading } from '../stream/results/reading.ts';
+import type { Result } from '../stream/results/result.ts';
 import type { StepClass } from '../stream/wording.ts';
 import type { Station } from './live/fleet.svelte.ts';
 
@@ -15,7 +18,7 @@ export function runStanding({ status, outcome }: Pick<RunReport, 'status' | 'out
   if (status === 'stopped') return { word: 'Stopped', tone: 'loop' };
   if (status === 'interrupted') return { word: 'Interrupted', tone: 'deviation' };
   if (!outcome) return { word: 'Completed', tone: 'unscored' };
-  return outcome.success ? { word: 'Succeeded', tone: 'on_path' } : { word: 'Failed', tone: 'loop' };
+  return resultStanding(outcome);
 }
 
 export function phoneStanding({ device, run }: Station): Standing {
@@ -24,7 +27,20 @@ export function phoneStanding({ device, run }: Station): Standing {
   if (device.exploration) return { word: 'Exploring', tone: 'accent' };
   if (device.heldTaps.length > 0) return { word: 'Red line', tone: 'loop' };
   if (run?.demonstration && run.status === 'running') return { word: 'Demonstrating', tone: 'accent' };
+  if (device.closedBy === 'suite') return { word: 'Between runs', tone: 'unscored' };
   if (gate === 'stopped') return { word: 'Stopped', tone: 'loop' };
   if (gate === 'paused') return { word: 'Paused', tone: 'deviation' };
   return run ? runStanding(run) : { word: 'Idle', tone: 'unscored' };
 }
+
+export function resultStanding({ success, spoiled }: Pick<Result, 'success' | 'spoiled'>): Standing {
+  if (spoiled) return { word: 'Spoiled', tone: 'deviation' };
+  if (success === null) return { word: 'No outcome', tone: 'unscored' };
+  return success ? { word: 'Succeeded', tone: 'on_path' } : { word: 'Failed', tone: 'loop' };
+}
+
+export const READINGS: Record<Reading, Standing> = {
+  better: { word: 'Better', tone: 'on_path' },
+  worse: { word: 'Worse', tone: 'loop' },
+  unclear: { word: 'Not clear', tone: 'unscored' },
+};

@@ -1,13 +1,26 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
-import { defineConfig } from 'vite';
+import { type BuildOptions, defineConfig } from 'vite';
 
-export default defineConfig({
+const CONSOLE: BuildOptions = { outDir: '../dist/client', assetsInlineLimit: 0 };
+
+/** One script and one style sheet, which the server puts into a report's HTML file. */
+const REPORT: BuildOptions = {
+  outDir: '../dist/report',
+  lib: {
+    entry: 'compare/standalone.ts',
+    formats: ['iife'],
+    name: 'report',
+    fileName: () => 'report.js',
+    cssFileName: 'report',
+  },
+};
+
+export default defineConfig(({ mode }) => ({
   plugins: [svelte()],
   logLevel: 'warn',
   build: {
-    outDir: '../dist/client',
+    ...(mode === 'report' ? REPORT : CONSOLE),
     emptyOutDir: true,
-    assetsInlineLimit: 0,
     rolldownOptions: { checks: { pluginTimings: false } },
   },
-});
+}));

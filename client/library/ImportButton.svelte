@@ -1,10 +1,9 @@
 <script lang="ts">
-import { FolderUp } from '@lucide/svelte';
 import type { InferResponseType } from 'hono/client';
 import { counted } from '../../stream/wording.ts';
 import { answer, api, messageOf } from '../live/api.ts';
-import { feed } from '../live/feed.svelte.ts';
 import Dialog from '../parts/Dialog.svelte';
+import FolderButton from '../parts/FolderButton.svelte';
 import { hrefOf } from '../shell/route.svelte.ts';
 
 type Imported = InferResponseType<typeof api.graphs.import.$post>;
@@ -15,14 +14,9 @@ const MAX_SHOWN = 50;
 
 const { ondone }: { ondone: () => void } = $props();
 
-let input: HTMLInputElement;
 let importing = $state<Promise<Imported> | null>(null);
 
-function send(): void {
-  const body = new FormData();
-  for (const file of input.files ?? [])
-    if (WANTED.test(file.webkitRelativePath)) body.append(file.webkitRelativePath, file);
-  input.value = '';
+function send(body: FormData): void {
   importing = answer(api.graphs.import.$post(undefined, { init: { body } })).finally(ondone);
 }
 
@@ -40,16 +34,12 @@ function sectionsOf({
 }
 </script>
 
-<button
-  class="button"
-  type="button"
+<FolderButton
+  label="Import a folder"
   title="DroidBot's output, ColorBench's data or a graph folder"
-  disabled={!feed.isLive}
-  onclick={() => input.click()}
->
-  <FolderUp size="0.9rem" />Import a folder
-</button>
-<input type="file" hidden webkitdirectory bind:this={input} onchange={send}>
+  wanted={WANTED}
+  onpick={send}
+/>
 
 {#if importing}
   <Dialog title="Import" wide onclose={() => (importing = null)}>

@@ -56,3 +56,11 @@ export class Resource<T> {
     this.#refreshing = null;
   }
 }
+
+const REFRESH_MS = 1500;
+
+/** For an effect: keeps up with something that changes without an event. */
+export function whileOpen<T>(resource: Resource<T>): () => void {
+  const timer = setInterval(() => resource.value && !document.hidden && resource.refresh(), REFRESH_MS);
+  return () => clearInterval(timer);
+}

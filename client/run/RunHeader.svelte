@@ -54,7 +54,11 @@ $effect(() => {
       />
     </div>
     <p class={['muted', { clip: held.length > 0 }]}>
-      <a href={hrefOf('phones', run.serial ?? '')}>{run.serial}</a>
+      {#if run.serial}
+        <a href={hrefOf('phones', run.serial)}>{run.serial}</a>
+      {:else}
+        <span title={run.imported?.source}>From a log</span>
+      {/if}
       · {held.length > 0 ? '' : facts.filter(Boolean).join(' · ')}
       {#if held.length > 0}
         <span class="held" data-tone="deviation" title={held.join('\n')}
@@ -88,7 +92,9 @@ $effect(() => {
 </header>
 
 {#each run.gaps.filter(({ videoLostAt }) => !videoLostAt) as { at, cause }}
-  <p class="note" data-tone="loop">Something is missing before {formatTime(at)}. {cause}</p>
+  <p class="note" data-tone="loop">
+    Something is missing{run.imported ? '' : ` before ${formatTime(at)}`}. {cause}
+  </p>
 {/each}
 {#if videoGaps[0]}
   <p class="note" data-tone="deviation">

@@ -9,6 +9,7 @@ import Placeholder from '../parts/Placeholder.svelte';
 import Search from '../parts/Search.svelte';
 import { notices } from '../shell/notices.svelte.ts';
 import { route } from '../shell/route.svelte.ts';
+import ImportLogs from './ImportLogs.svelte';
 import RunTable from './RunTable.svelte';
 
 const FILTERS = {
@@ -65,6 +66,7 @@ async function loadMore(page: RunPage): Promise<void> {
       </button>
     {/if}
     <span class="grow"></span>
+    <ImportLogs ondone={() => source.load()} />
     <Search label="Search task, agent or phone" />
     {#each Object.entries(FILTERS) as [name, options] (name)}
       <select

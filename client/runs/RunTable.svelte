@@ -46,7 +46,7 @@ $effect(() => {
             <a href={hrefOf('runs', run.id)}>
               <b class="clip">{titleOf(run)}</b>
               <small class="muted clip"
-                >{[run.agent, run.serial, run.task?.id].filter(Boolean).join(' · ')}</small
+                >{[run.agent, run.serial, run.tags?.batch, run.task?.id].filter(Boolean).join(' · ')}</small
               >
             </a>
           </td>
@@ -56,7 +56,9 @@ $effect(() => {
           <td class="detail">{run.loopCount || '–'}</td>
           <td class="detail">{formatMetric('dr', run.metrics.dr)}</td>
           <td class="detail">{run.score ?? '–'}</td>
-          <td class="detail">{formatSpan((run.endedAt ?? serverNow()) - run.startedAt)}</td>
+          <td class="detail">
+            {run.imported ? '–' : formatSpan((run.endedAt ?? serverNow()) - run.startedAt)}
+          </td>
           <td class="detail muted">{formatDate(run.startedAt)}</td>
         </tr>
       {/each}

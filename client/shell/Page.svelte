@@ -1,5 +1,7 @@
 <script lang="ts">
 import AuditPage from '../audit/AuditPage.svelte';
+import BatchList from '../compare/BatchList.svelte';
+import ComparePage from '../compare/ComparePage.svelte';
 import GraphList from '../library/GraphList.svelte';
 import { messageOf } from '../live/api.ts';
 import Placeholder from '../parts/Placeholder.svelte';
@@ -7,6 +9,7 @@ import PhonePage from '../phone/PhonePage.svelte';
 import ReviewPage from '../review/ReviewPage.svelte';
 import RunPage from '../run/RunPage.svelte';
 import RunList from '../runs/RunList.svelte';
+import SuitePage from '../suite/SuitePage.svelte';
 import Wall from '../wall/Wall.svelte';
 import { route } from './route.svelte.ts';
 
@@ -37,6 +40,14 @@ const id = $derived(new URLSearchParams(`id=${encodedId ?? ''}`).get('id'));
     {/await}
   {:else if section === 'graphs'}
     <GraphList />
+  {:else if section === 'compare'}
+    {#if ['batch', 'candidate', 'all'].some((name) => route.param(name))}
+      <ComparePage />
+    {:else}
+      <BatchList />
+    {/if}
+  {:else if section === 'suites' && id}
+    <SuitePage name={id} />
   {:else if section === 'review'}
     <ReviewPage />
   {:else if section === 'audits' && id}

@@ -1,5 +1,16 @@
 <script lang="ts">
-import { History, Keyboard, LayoutGrid, Moon, Scale, Sun, Volume2, VolumeX, Workflow } from '@lucide/svelte';
+import {
+  GitCompareArrows,
+  History,
+  Keyboard,
+  LayoutGrid,
+  Moon,
+  Scale,
+  Sun,
+  Volume2,
+  VolumeX,
+  Workflow,
+} from '@lucide/svelte';
 import { fleet } from '../live/fleet.svelte.ts';
 import { chime } from './chime.ts';
 import { shortcuts } from './keys.ts';
@@ -11,6 +22,7 @@ import Shortcuts from './Shortcuts.svelte';
 const SECTIONS = [
   { href: '/', label: 'Live', Icon: LayoutGrid, pattern: /^\/($|phones)/ },
   { href: '/runs', label: 'Runs', Icon: History, pattern: /^\/runs/ },
+  { href: '/compare', label: 'Compare', Icon: GitCompareArrows, pattern: /^\/(compare|suites)/ },
   { href: '/review', label: 'Review', Icon: Scale, pattern: /^\/(review|audits)/ },
   { href: '/graphs', label: 'Graphs', Icon: Workflow, pattern: /^\/(graphs|explorations)/ },
 ];

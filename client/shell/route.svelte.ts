@@ -61,14 +61,19 @@ function withParams(base: URL, params: Params): URL {
 }
 
 export function hrefOf(
-  section: 'runs' | 'graphs' | 'phones' | 'audits' | 'explorations',
+  section: 'runs' | 'graphs' | 'phones' | 'audits' | 'explorations' | 'suites',
   id: string,
   params: Params = {},
 ): string {
-  const { pathname, search } = withParams(
-    new URL(`/${section}/${encodeURIComponent(id)}`, location.origin),
-    params,
-  );
+  return hrefWith(`/${section}/${encodeURIComponent(id)}`, params);
+}
+
+export function compareHref(params: Params): string {
+  return hrefWith('/compare', params);
+}
+
+function hrefWith(path: string, params: Params): string {
+  const { pathname, search } = withParams(new URL(path, location.origin), params);
   return pathname + search;
 }
 

@@ -2,9 +2,11 @@
 import {
   formatDifference,
   formatMeasure,
+  formatShare,
   MEASURE_KEYS,
   MEASURES,
   NOT_APPLICABLE,
+  RANKED,
 } from '../../stream/results/measures.ts';
 import { formatInterval, headlineOf, readingOf } from '../../stream/results/reading.ts';
 import { counted } from '../../stream/wording.ts';
@@ -12,8 +14,6 @@ import type { Comparison } from '../comparison/compare.ts';
 import type { Report } from '../comparison/gather.ts';
 import type { Check } from '../comparison/thresholds.ts';
 import { section } from './terminal.ts';
-
-const COLUMNS = ['sr', 'cr', 'dr', 'loopShare', 'lbr', 'rsr', 'arl', 'ra', 'score'] as const;
 
 export function reportLines({ title, comparison, results }: Report, checks: Check[]): string[] {
   const { overall, seed, spoiled, unscored, unmatched, duplicates, warnings } = comparison;
@@ -50,12 +50,12 @@ export function reportLines({ title, comparison, results }: Report, checks: Chec
 
 function leaderboardLines({ groups }: Comparison): string[] {
   const rows = groups.map(({ batch, agent, condition, n, ...values }) => [
-    ...COLUMNS.map((key) =>
+    ...RANKED.map((key) =>
       values[key] === null ? NOT_APPLICABLE : `${formatMeasure(key, values[key])} (${n[key]})`,
     ),
     [batch, agent, condition].filter(Boolean).join(' · '),
   ]);
-  return [...table([[...COLUMNS, ''], ...rows]), 'In brackets: the runs that a figure applies to.'];
+  return [...table([[...RANKED, ''], ...rows]), 'In brackets: the runs that a figure applies to.'];
 }
 
 function pairedLines({ paired, changes }: Comparison): string[] {
@@ -95,7 +95,6 @@ function studyLines({ savings, recovery, equalOutcomes, stability, cost }: Compa
     study: T | { lacks: string },
     say: (found: T) => string,
   ): string => `${name}: ${'lacks' in study ? `${NOT_APPLICABLE}. ${study.lacks}` : say(study)}`;
-  const percent = (share: number | null): string => formatMeasure('sr', share);
   return [
     line(
       'After a loop alarm',
@@ -128,7 +127,7 @@ function studyLines({ savings, recovery, equalOutcomes, stability, cost }: Compa
         `Predicting the ${target}`,
         prediction,
         ({ fall, runs }) =>
-          `dr, lbr and ra ${fall < 0 ? 'raise' : 'cut'} the error by ${percent(Math.abs(fall))}, over ${counted(runs, 'run')}.`,
+          `dr, lbr and ra ${fall < 0 ? 'raise' : 'cut'} the error by ${formatShare(Math.abs(fall))}, over ${counted(runs, 'run')}.`,
       ),
     ),
   ];

@@ -7,6 +7,8 @@ import { createEyes } from '../eyes/eyes.ts';
 import { loadGraph } from '../files/graph-file.ts';
 import { listen } from '../listen.ts';
 import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
+import { runSuite } from '../suite/runner.ts';
+import { readSuite } from '../suite/suite-file.ts';
 import { findFfmpeg } from '../video/ffmpeg.ts';
 import { createAdbServer } from '../virtual/adb-server.ts';
 import { Android } from '../virtual/android.ts';
@@ -16,6 +18,7 @@ import { ScriptedAgent } from './agent.ts';
 import { Bazaar } from './bazaar/bazaar.ts';
 import { createScriptedJudge } from './judge.ts';
 import { SCRIPTS } from './scripts.ts';
+import { DEMO_SUITE, SUITE_PHONES, writeSuite } from './suite.ts';
 import { writeTeahouse } from './teahouse.ts';
 
 /** No agent uses it, so that the user can try their own. */
@@ -32,6 +35,7 @@ export async function startDemo(settings: Settings): Promise<Stepwatch> {
   const serials = [...SCRIPTS.map(({ serial }) => serial), FREE_PHONE];
   const ffmpeg = findFfmpeg(settings.ffmpeg);
   const phones = new Map(serials.map((serial) => [serial, new Android(playGraph(graph), filmWith(ffmpeg))]));
+  for (const serial of SUITE_PHONES) phones.set(serial, new Android(playGraph(graph)));
   phones.set(BAZAAR_PHONE, new Android(new Bazaar()));
   const adb = await listen(createAdbServer(phones), { host: '127.0.0.1', port: 0 }, '--adb');
 
@@ -57,12 +61,24 @@ export async function startDemo(settings: Settings): Promise<Stepwatch> {
   const working = SCRIPTS.map((script) =>
     new ScriptedAgent(script, createClient(stepwatch), proxy, ending.signal).work(),
   );
+  const suite = runDemoSuite(stepwatch, settings.data, ending.signal);
   return {
     ...stepwatch,
     async close() {
       ending.abort();
+      await suite;
       await stepwatch.close();
       await Promise.all([adb.close(), scripted.close(), ...working]);
     },
   };
+}
+
+/** Once for each data folder: a later start finds nothing left to run. */
+async function runDemoSuite(card: Stepwatch, data: string, signal: AbortSignal): Promise<void> {
+  try {
+    const suite = await readSuite(await writeSuite(data, 'teahouse'));
+    await runSuite(suite, { card, data, batch: `${DEMO_SUITE}-demo`, signal, say: () => {} });
+  } catch (error) {
+    card.monitor.log.warn(error, "The demo's suite could not be run");
+  }
 }

@@ -43,7 +43,16 @@ const TASKS: Task[] = [
     edges: [...TO_CART, 'cart-coupons', 'coupons-cart', ...PAYING],
     required: [...TO_CART, 'cart-coupons', ...PAYING],
   },
+  straight('fill-cart', 'Put a tea into the cart', 'control state', TO_CART),
+  straight('open-account', 'Show my account', 'icon location', ['launcher-menu', 'menu-account']),
+  straight('find-club', 'What does the Tea Club offer?', 'implicit need', ['launcher-menu', 'menu-club']),
 ];
+
+/** A task with one way to do it. */
+function straight(id: string, instruction: string, capability: string, edges: string[]): Task {
+  const goals = edges.slice(-1).map((edge) => edge.replace(/.*-/, ''));
+  return { id, capabilities: [capability], instruction, start: 'launcher', goals, edges, required: edges };
+}
 
 function edgeOf(from: string, { to, box: [x, y, width, height] }: Link): Edge {
   const bounds = [x, y, x + width, y + height].map((value) => value * SCALE) as [

@@ -116,6 +116,10 @@ export class Monitor {
     return this.#context.settings;
   }
 
+  get log(): Logger {
+    return this.#context.log;
+  }
+
   get ffmpeg(): string | null {
     return this.#context.ffmpeg;
   }

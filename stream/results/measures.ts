@@ -114,6 +114,9 @@ export type Measure = keyof typeof RULES;
 export const MEASURES: Record<Measure, Rule> = RULES;
 export const MEASURE_KEYS = Object.keys(RULES) as Measure[];
 
+/** The leaderboard's columns. */
+export const RANKED = ['sr', 'cr', 'dr', 'loopShare', 'lbr', 'rsr', 'arl', 'ra', 'score'] as const;
+
 export function byMeasure<T>(find: (measure: Measure) => T): Record<Measure, T> {
   return Object.fromEntries(MEASURE_KEYS.map((key) => [key, find(key)])) as Record<Measure, T>;
 }
@@ -135,10 +138,14 @@ export function pooled(measure: Measure, results: Result[]): number | null {
 
 export const NOT_APPLICABLE = 'n/a';
 
+export function formatShare(share: number | null): string {
+  return share === null ? NOT_APPLICABLE : `${rounded(share * 100, 1)}%`;
+}
+
 export function formatMeasure(measure: Measure, value: number | null): string {
   if (value === null) return NOT_APPLICABLE;
   const { unit } = MEASURES[measure];
-  if (unit === 'share') return `${rounded(value * 100, 1)}%`;
+  if (unit === 'share') return formatShare(value);
   return unit === 'ms' ? `${rounded(value / 1000, 1)} s` : rounded(value, measure === 'judgeCost' ? 4 : 2);
 }
 

@@ -1,0 +1,74 @@
+<script lang="ts">
+import type { Change } from '../../server/comparison/analyses/changes.ts';
+import type { Paired } from '../../server/comparison/analyses/paired.ts';
+import { formatMeasure, MEASURES } from '../../stream/results/measures.ts';
+import Tabs from '../parts/Tabs.svelte';
+import DivergenceDialog from './DivergenceDialog.svelte';
+import Paged from './Paged.svelte';
+import RunLink from './RunLink.svelte';
+import Section from './Section.svelte';
+
+const { paired, changes }: { paired: Paired; changes: Change[] } = $props();
+
+const ofKind = (wanted: Change['kind']): Change[] => changes.filter(({ kind }) => kind === wanted);
+const options = $derived({
+  regression: `${ofKind('regression').length} worse`,
+  improvement: `${ofKind('improvement').length} better`,
+  same: `${ofKind('same').length} the same`,
+});
+
+let kind = $state<Change['kind']>('regression');
+let opened = $state.raw<Change | null>(null);
+
+function nameOf(change: Change): string {
+  const shared = paired.matchedBy.map((key) => (key === 'agent' ? change.agent : change.condition));
+  return [change.task, ...shared].filter(Boolean).join(' · ');
+}
+</script>
+
+<Section
+  title="Regressions"
+  about="The pairs one by one. A pair is worse if {paired.a} succeeds less, completes less, loops more or deviates 20 points more than {paired.b}, in that order."
+>
+  <Tabs label="Pairs" {options} value={kind} onselect={(key) => (kind = key)} />
+  {#if ofKind(kind).length === 0}
+    <p>There is no such pair.</p>
+  {:else}
+    <Paged items={ofKind(kind)} headings={['Task', 'Measure', paired.b, paired.a, '']}>
+      {#snippet row(change)}
+        {const { measure, runs, divergence } = $derived(change)}
+        <td class="clip task" title={change.task}>{nameOf(change)}</td>
+        <td>{MEASURES[measure].name}</td>
+        <td><RunLink id={runs.b} step={divergence?.step} label={formatMeasure(measure, change.b)} /></td>
+        <td><RunLink id={runs.a} step={divergence?.step} label={formatMeasure(measure, change.a)} /></td>
+        <td>
+          {#if divergence}
+            <button class="button small" type="button" onclick={() => (opened = change)}>
+              {divergence.step === null
+                ? 'They take the same steps'
+                : `See where they part: step ${divergence.step}`}
+            </button>
+          {:else}
+            <small class="muted">{runs.b} and {runs.a}</small>
+          {/if}
+        </td>
+      {/snippet}
+    </Paged>
+  {/if}
+</Section>
+
+{#if opened?.divergence}
+  <DivergenceDialog
+    title={nameOf(opened)}
+    sides={paired}
+    runs={opened.runs}
+    divergence={opened.divergence}
+    onclose={() => (opened = null)}
+  />
+{/if}
+
+<style>
+.task {
+  max-width: 26rem;
+}
+</style>

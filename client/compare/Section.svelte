@@ -1,0 +1,22 @@
+<script lang="ts">
+import type { Snippet } from 'svelte';
+
+/** `about` tells a newcomer what the part is for. */
+const { title, about, children }: { title: string; about: string; children: Snippet } = $props();
+</script>
+
+<section class="panel stack" aria-label={title}>
+  <h2>{title}</h2>
+  <p class="muted">{about}</p>
+  {@render children()}
+</section>
+
+<style>
+section {
+  padding: 1rem;
+}
+
+p {
+  max-width: 60rem;
+}
+</style>

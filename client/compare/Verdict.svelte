@@ -1,0 +1,70 @@
+<script lang="ts">
+import type { Paired } from '../../server/comparison/analyses/paired.ts';
+import { formatDifference, formatMeasure, MEASURES } from '../../stream/results/measures.ts';
+import { formatInterval, headlineOf, readingOf } from '../../stream/results/reading.ts';
+import { counted } from '../../stream/wording.ts';
+import Badge from '../parts/Badge.svelte';
+import { READINGS } from '../status.ts';
+import RunsLink from './RunsLink.svelte';
+import { useViewer } from './viewer.svelte.ts';
+
+const { paired }: { paired: Paired } = $props();
+
+const LEADING = ['sr', 'steps', 'dr', 'durationMs', 'judgeCost'] as const;
+
+const viewer = useViewer();
+</script>
+
+<section class="panel stack" aria-label="Verdict">
+  <h2>{headlineOf(paired)}</h2>
+  <p class="muted">
+    The candidate is <b>{paired.a}</b> and the baseline is <b>{paired.b}</b>. A pair is their runs of the same
+    {['task', ...paired.matchedBy].join(' and ')}.
+  </p>
+  <dl>
+    {#each LEADING as measure (measure)}
+      {const found = $derived(paired[measure])}
+      <div class="stack card" title={MEASURES[measure].meaning}>
+        <dt class="muted">{MEASURES[measure].name}</dt>
+        <dd class="row">
+          <b class={{ muted: found.diff === null }}>{formatDifference(measure, found.diff)}</b>
+          {#if found.diff !== null}
+            <Badge {...READINGS[readingOf(measure, found)]} />
+          {/if}
+        </dd>
+        <dd class="muted">
+          {#if found.diff === null}
+            No pair has it
+          {:else}
+            From {formatMeasure(measure, found.b)} to {formatMeasure(measure, found.a)}, in
+            <RunsLink title={MEASURES[measure].name} runs={() => viewer.pairedRuns(measure)}
+              >{counted(found.pairs, 'pair')}</RunsLink
+            >
+            <br><small>95% interval: {formatInterval(measure, found)}</small>
+          {/if}
+        </dd>
+      </div>
+    {/each}
+  </dl>
+</section>
+
+<style>
+section {
+  padding: 1rem;
+}
+
+dl {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(13rem, 1fr));
+  gap: 0.6rem;
+}
+
+.card {
+  gap: 0.15rem;
+}
+
+dd b {
+  font-size: 1.35rem;
+  font-weight: 650;
+}
+</style>

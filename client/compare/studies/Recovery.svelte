@@ -1,0 +1,39 @@
+<script lang="ts">
+import { formatDifference, formatShare } from '../../../stream/results/measures.ts';
+import { formatInterval } from '../../../stream/results/reading.ts';
+import { counted } from '../../../stream/wording.ts';
+import RunsLink from '../RunsLink.svelte';
+import Section from '../Section.svelte';
+import { useViewer } from '../viewer.svelte.ts';
+
+const ARMS = [
+  ['timely', 'Back within three steps'],
+  ['late', 'Back later or never'],
+] as const;
+
+const viewer = useViewer();
+const { recovery } = viewer.comparison;
+</script>
+
+<Section
+  title="Timely recovery"
+  about="Do runs that come back quickly from their first detour succeed more often? Only runs that strayed at a like point of the same task are compared. It shows association, not cause."
+>
+  {#if 'lacks' in recovery}
+    <p>Not applicable. {recovery.lacks}</p>
+  {:else}
+    {#each ARMS as [key, title] (key)}
+      <p>
+        {title}: <b>{formatShare(recovery[key].sr)}</b> succeed, of
+        <RunsLink {title} runs={() => viewer.runs(recovery[key].ids)}
+          >{counted(recovery[key].runs, 'run')}</RunsLink
+        >
+      </p>
+    {/each}
+    <p>
+      The difference is <b>{formatDifference('sr', recovery.diff)}</b> (95% interval:
+      {formatInterval('sr', recovery)}), on
+      {counted(recovery.tasks, 'task')}.
+    </p>
+  {/if}
+</Section>
