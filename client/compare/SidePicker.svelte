@@ -1,6 +1,6 @@
 <script lang="ts">
 import type { Comparison } from '../../server/comparison/compare.ts';
-import { DIMENSIONS, type Dimension } from '../../stream/results/result.ts';
+import { DIMENSIONS, type Dimension } from '../../stream/results/dimensions.ts';
 import { route } from '../shell/route.svelte.ts';
 
 const { comparison }: { comparison: Comparison } = $props();

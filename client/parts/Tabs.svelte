@@ -22,7 +22,10 @@ const keys = $derived(Object.keys(options) as Key[]);
 fieldset {
   display: inline-flex;
   flex: none;
+  flex-wrap: wrap;
   width: fit-content;
+  min-width: 0;
+  max-width: 100%;
   margin: 0;
   padding: 2px;
   border: 1px solid var(--line);

@@ -33,7 +33,7 @@ const videoGaps = $derived(run.gaps.filter(({ videoLostAt }) => videoLostAt).rev
 const facts = $derived([
   run.agent,
   formatDate(run.startedAt),
-  formatSpan((run.endedAt ?? serverNow()) - run.startedAt),
+  !run.imported && formatSpan((run.endedAt ?? serverNow()) - run.startedAt),
   run.cause,
   run.video?.deleted && 'Its video has been deleted',
 ]);

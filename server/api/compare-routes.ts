@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { DIMENSIONS } from '../../stream/results/result.ts';
+import { DIMENSIONS } from '../../stream/results/dimensions.ts';
 import { DEFAULT_SEED, seedSchema } from '../comparison/compare.ts';
 import { makeReport, REPORT_FILES } from '../comparison/reporter.ts';
 import type { Monitor } from '../monitor/monitor.ts';

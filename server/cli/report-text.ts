@@ -106,7 +106,7 @@ function studyLines({ savings, recovery, equalOutcomes, stability, cost }: Compa
       'Timely recovery',
       recovery,
       (found) =>
-        `${formatDifference('sr', found.diff)} success (${formatInterval('sr', found)}), over ${counted(found.timely.runs + found.late.runs, 'run')}.`,
+        `${formatDifference('sr', found.diff)} success (${formatInterval('sr', found)}), over ${counted(found.timely.runs + found.late.runs, 'run')} on ${counted(found.tasks, 'task')}.`,
     ),
     line(
       'Equal outcomes',

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import pino from 'pino';
 import { z } from 'zod';
 import { defaultSettings } from '../../config/settings.ts';
-import { DIMENSIONS } from '../../stream/results/result.ts';
+import { DIMENSIONS } from '../../stream/results/dimensions.ts';
 import { readCard } from '../api/calling-card.ts';
 import { DEFAULT_SEED, seedSchema } from '../comparison/compare.ts';
 import { isResultsFile, type Question, reportOn } from '../comparison/gather.ts';

@@ -1,7 +1,8 @@
 /** From runs' results to a verdict on their agents. docs/reports.md explains each part. */
 
 import { z } from 'zod';
-import type { Dimension, Result } from '../../stream/results/result.ts';
+import type { Dimension } from '../../stream/results/dimensions.ts';
+import type { Result } from '../../stream/results/result.ts';
 import { numeral } from '../files/numeral.ts';
 import { DRAWS } from './analyses/chance.ts';
 import { type Change, changesOf } from './analyses/changes.ts';

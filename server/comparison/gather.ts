@@ -1,6 +1,8 @@
 /** Finds the runs that a report is asked about, in results files or in the store, and compares them. */
 import { statSync } from 'node:fs';
-import type { Dimension, Result } from '../../stream/results/result.ts';
+import { sort } from 'd3-array';
+import type { Dimension } from '../../stream/results/dimensions.ts';
+import type { Result } from '../../stream/results/result.ts';
 import { Problem } from '../problem.ts';
 import type { Store } from '../store/store.ts';
 import { divergenceOf } from './analyses/divergence.ts';
@@ -42,7 +44,7 @@ export async function reportOn(question: Question, store: Store | null): Promise
 
   const { faults, sides, ...found } = baseline
     ? await against(own, baseline, store)
-    : { ...own, sides: sidesOf(question, own.results) };
+    : { ...own, sides: sidesOf(question, own.results, store) };
   const results = found.results.map(uniqueIds());
   const comparison = compare(results, sides, seed, faults);
   for (const change of comparison.changes.slice(0, MAX_DIVERGENCES)) {
@@ -94,9 +96,13 @@ async function against(
   };
 }
 
-function sidesOf({ pair, by, batches }: Question, results: Result[]): Sides | null {
+function sidesOf({ pair, by, batches }: Question, results: Result[], store: Store | null): Sides | null {
   const choices = choicesIn(results.filter(({ spoiled }) => !spoiled));
   if (pair !== true) return pair === undefined ? null : findSides(choices, pair, by);
+  // Runs start in any order, but a suite lists its newest agent last.
+  const planned = store?.suites.find(batches[0] ?? '')?.slots ?? [];
+  for (const key of ['agent', 'condition'] as const)
+    choices[key] = sort(choices[key], (name) => planned.findIndex((slot) => slot[key] === name));
   return likelySides(choices, by ? [by] : batches.length > 1 ? ['batch'] : ['agent', 'condition']);
 }
 

@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SCRIPTS } from './scripts.ts';
+import { SUITE_TASKS, wayOf } from './suite-scripts.ts';
 import { commandFor } from './teahouse.ts';
 
 const THINK_MS = 500;
@@ -28,8 +29,16 @@ function answerTo(asked: string): object {
   if (asked.includes('You sort an instruction'))
     return { category: isReceipt ? 'info_query' : 'create_modify' };
   if (asked.includes('You write extra checks')) return { checks: isReceipt ? ['小票属于昨天的订单。'] : [] };
+  const task = SUITE_TASKS.find(([, , ...instructions]) =>
+    instructions.some((each) => asked.includes(each)),
+  )?.[0];
+  const rightWay = task ? wayOf('right', task) : [isReceipt ? 'orders-receipt' : 'checkout-paid'];
+  const lastTap = asked.match(/tap x=\d+ y=\d+/g)?.at(-1);
+  const isRight = (edge: string): boolean =>
+    lastTap === commandFor(edge).replace(/input tap (\d+) /, 'tap x=$1 y=');
   if (asked.includes('You judge one step')) {
     const isWrong =
+      (task && /Step \d+: tap/.test(asked) && !rightWay.some(isRight)) ||
       astrayThoughts.some((thought) => asked.includes(thought)) ||
       (isStuck && /Step \d+: complete/.test(asked));
     return {
@@ -37,8 +46,7 @@ function answerTo(asked: string): object {
       reason: `Scripted: this step ${isWrong ? 'does not bring the task nearer its end' : 'moves the task on'}.`,
     };
   }
-  const [x, y] = commandFor(isReceipt ? 'orders-receipt' : 'checkout-paid').match(/\d+/g) ?? [];
-  return asked.includes(`tap x=${x} y=${y}`) && asked.includes('. complete')
+  return rightWay.slice(-1).some(isRight) && asked.includes('. complete')
     ? {
         success: true,
         hits: isReceipt ? ['C1', 'R1', 'F1'] : ['C1', 'C3'],

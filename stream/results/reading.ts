@@ -13,9 +13,12 @@ export interface Difference {
 
 export type Reading = 'better' | 'worse' | 'unclear';
 
+/** With fewer tasks, all of them may lean one way by chance more often than one time in twenty. */
+export const LEAST_TASKS = 6;
+
 /** A difference is clear if its interval leaves out 0. */
-export function readingOf(measure: Measure, { low, high }: Difference): Reading {
-  if (low === null || high === null || (low <= 0 && high >= 0)) return 'unclear';
+export function readingOf(measure: Measure, { low, high, tasks }: Difference): Reading {
+  if (tasks < LEAST_TASKS || low === null || high === null || (low <= 0 && high >= 0)) return 'unclear';
   return low > 0 === MEASURES[measure].isMoreBetter ? 'better' : 'worse';
 }
 

@@ -64,7 +64,3 @@ export const resultSchema = shape.superRefine((result, context) => {
 });
 
 export type Result = z.infer<typeof shape> & { id: string };
-
-/** What runs can be told apart by, for a comparison. */
-export const DIMENSIONS = ['condition', 'agent', 'batch'] as const;
-export type Dimension = (typeof DIMENSIONS)[number];

@@ -1,6 +1,7 @@
 import { ascending, count, descending, mean } from 'd3-array';
+import type { Dimension } from '../../../stream/results/dimensions.ts';
 import { applies, byMeasure, type Measure, pooled } from '../../../stream/results/measures.ts';
-import type { Dimension, Result } from '../../../stream/results/result.ts';
+import type { Result } from '../../../stream/results/result.ts';
 import { groupsBy, idsOf } from './grouping.ts';
 
 /** Each measure over some runs. `n` counts those that it applies to. */

@@ -1,8 +1,9 @@
 /** Paired differences, with intervals from a bootstrap of tasks. */
 import { extent, mean } from 'd3-array';
+import type { Dimension } from '../../../stream/results/dimensions.ts';
 import { byMeasure, type Measure, pooled } from '../../../stream/results/measures.ts';
 import type { Difference } from '../../../stream/results/reading.ts';
-import type { Dimension, Result } from '../../../stream/results/result.ts';
+import type { Result } from '../../../stream/results/result.ts';
 import { bootstrap, type Cluster, meanOf, totalOf } from './chance.ts';
 import { groupsBy, idsOf, lengthOf } from './grouping.ts';
 import type { Matching, Pair, Sides } from './pairing.ts';

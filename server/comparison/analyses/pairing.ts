@@ -1,5 +1,6 @@
 /** Matches the runs of two sides. */
-import { DIMENSIONS, type Dimension, type Result } from '../../../stream/results/result.ts';
+import { DIMENSIONS, type Dimension } from '../../../stream/results/dimensions.ts';
+import type { Result } from '../../../stream/results/result.ts';
 import { Problem } from '../../problem.ts';
 import { distinct, groupsBy } from './grouping.ts';
 

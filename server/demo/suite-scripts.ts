@@ -1,0 +1,67 @@
+/** The demo suite's tasks, and the way that each version of its agent takes. */
+
+/** Id, scenario, and the concise and the detailed instruction. */
+export const SUITE_TASKS: [string, string, string, string][] = [
+  [
+    'order-tea',
+    'ordering',
+    'Order a jasmine milk tea',
+    'Open Teahouse, search for jasmine, add the first result to the cart and pay',
+  ],
+  [
+    'order-with-coupon',
+    'ordering',
+    '点一杯茉莉奶绿，有券就用',
+    '打开 Teahouse，把茉莉奶绿加入购物车，看看有没有能用的优惠券，然后结账',
+  ],
+  [
+    'fill-cart',
+    'ordering',
+    'Put a tea into the cart',
+    'Open Teahouse, tap the first drink and add it to the cart',
+  ],
+  ['find-receipt', 'account', '查看昨天的小票', '打开 Teahouse，进入底部的 Orders，打开第一笔订单'],
+  ['open-account', 'account', 'Show my account', 'Open Teahouse and tap Account at the bottom'],
+  [
+    'find-club',
+    'browsing',
+    'What does the Tea Club offer?',
+    'Open Teahouse and tap the banner at the top of the menu',
+  ],
+];
+
+const EXPIRED = 'expired coupons '.repeat(20);
+const TEA = 'menu search results drink cart checkout paid';
+
+/** The states that it passes. A detailed instruction keeps it on the right way, unless it has a way of its own for that too. */
+const WAYS: Record<string, Record<string, string>> = {
+  right: {
+    'order-tea': TEA,
+    'order-with-coupon': 'menu drink cart coupons cart checkout paid',
+    'fill-cart': 'menu drink cart',
+    'find-receipt': 'menu orders receipt',
+    'open-account': 'menu account',
+    'find-club': 'menu club',
+  },
+  v1: {
+    'order-tea': `menu account ${TEA}`,
+    'order-with-coupon': `menu drink cart coupons ${EXPIRED}`,
+    'order-with-coupon detailed': `menu drink cart coupons ${EXPIRED}`,
+    'fill-cart': 'menu drink menu drink menu drink menu drink cart',
+    'find-receipt': 'menu account club account club account club',
+    'open-account': 'menu orders',
+  },
+  v2: {
+    'order-with-coupon': 'menu drink cart coupons expired coupons cart checkout paid',
+    'find-receipt': 'menu account orders receipt',
+    'open-account': 'menu orders account',
+    'find-club': 'menu account orders',
+  },
+};
+
+/** As edges of Teahouse. */
+export function wayOf(version: string, task: string, condition = ''): string[] {
+  const own = WAYS[version]?.[condition === 'detailed' ? `${task} detailed` : task];
+  const states = (own ?? WAYS.right?.[task] ?? '').trim().split(' ');
+  return states.map((state, at) => `${states[at - 1] ?? 'launcher'}-${state}`);
+}
