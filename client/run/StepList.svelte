@@ -76,7 +76,9 @@ function foldAt(index: number): Loop | undefined {
           <span class="index muted">{index}</span>
           <span class="grow clip">{describeAction(step.action)}</span>
           <small class="muted"
-            >{formatSeconds((run.steps[index + 1]?.startedAt ?? step.endedAt) - step.startedAt)}</small
+            >{run.imported
+              ? ''
+              : formatSeconds((run.steps[index + 1]?.startedAt ?? step.endedAt) - step.startedAt)}</small
           >
           <ScoreBadge {run} {index} />
           <span class="class"><ClassBadge of={classOf(step)} /></span>

@@ -52,6 +52,8 @@ const finishBody = z.strictObject({
   success: z.boolean().optional(),
   answer: prose.optional(),
   cause: prose.optional(),
+  /** Stops the phone too, so that a command which is still on its way begins no run of its own. */
+  shut: z.boolean().default(false),
 });
 
 const learnBody = z.strictObject({
@@ -107,13 +109,16 @@ export function runRoutes(monitor: Monitor) {
     })
     .post('/:id/finish', json(finishBody), async (c) => {
       const id = c.req.param('id');
-      const { status, success, answer, cause = 'Finished by its harness' } = c.req.valid('json');
+      const { status, success, answer, shut, cause = 'Finished by its harness' } = c.req.valid('json');
       const complete = status === 'completed' ? { type: 'complete' as const, answer } : undefined;
       const earlier = monitor.live(id);
       // A phone that hangs unnoticed would count against the agent.
       if (earlier?.run.plan.trial) await bench.probe(earlier.phone);
       const live = monitor.live(id);
-      await live?.phone.runs.end({ status, cause, complete, success });
+      const ending = { status, cause, complete, success };
+      await (shut && live?.phone.gate.state === 'open'
+        ? live.phone.stop('suite', ending)
+        : live?.phone.runs.end(ending));
       const report = await monitor.settledReport(id);
       // A stop may have come first. What the harness knows of the outcome still counts.
       if (!live && success !== undefined)

@@ -13,7 +13,7 @@ import type { PhoneMemory } from '../store/phone-store.ts';
 import { chooseSources } from '../video/choose.ts';
 import { LiveVideo } from '../video/live-video.ts';
 import type { Context } from './context.ts';
-import type { LiveRun, RunPlan } from './live-run.ts';
+import type { Ending, LiveRun, RunPlan } from './live-run.ts';
 import type { Input } from './operator-input.ts';
 import { crossingOf, type Decision, HeldTaps, tapsIn } from './red-lines.ts';
 import { type ResetStep, tidyUp } from './reset.ts';
@@ -152,7 +152,7 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
     const { plan, report } = this.runs.current ?? {};
     const limit = plan?.trial?.maxSteps;
     if (limit && report && report.counts.decisions >= limit)
-      void this.stop('suite', `Stopped at the limit of ${counted(limit, 'step')}`);
+      void this.stop('suite', { cause: `Stopped at the limit of ${counted(limit, 'step')}` });
   }
 
   /** A suite may take a phone that no agent and no operator is using. */
@@ -229,13 +229,13 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   }
 
   /** Returns the actions that had to be cut off, and may still be running on the phone. */
-  async stop(by: Closer = 'operator', cause = STOP_CAUSES[by]): Promise<string[]> {
+  async stop(by: Closer = 'operator', ending: Partial<Ending> = {}): Promise<string[]> {
     this.#stopCount += 1;
     if (this.gate.state !== 'stopped' || this.#loan || this.#closedBy === 'suite') this.#closedBy = by;
     const cutOff = this.gate.stop();
     this.heldTaps.refuseAll();
     if (this.#loan) await this.#loan.recall();
-    await this.runs.end({ status: 'stopped', cause, after: cutOff });
+    await this.runs.end({ status: 'stopped', cause: STOP_CAUSES[by], ...ending, after: cutOff });
     return cutOff;
   }
 
@@ -279,7 +279,7 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
     if (run !== this.runs.current || this.gate.state === 'stopped') return;
     if (event.type !== 'alarm' || event.alarm.kind !== 'loop') return;
     if (run.onLoop === 'pause') this.pause('loop');
-    if (run.onLoop === 'stop') void this.stop(run.plan.trial ? 'suite' : 'loop', STOP_CAUSES.loop);
+    if (run.onLoop === 'stop') void this.stop(run.plan.trial ? 'suite' : 'loop', { cause: STOP_CAUSES.loop });
   }
 
   record(event: Event): void {

@@ -43,7 +43,9 @@ export async function attempt(job: Job, serial: string, venue: Venue): Promise<R
   const ending = await work(job, run, venue).catch(
     (error: unknown): Ending => ({ status: 'interrupted', cause: messageOf(error).replace(/\.$/, '') }),
   );
-  return answer(venue.api.runs[':id'].finish.$post({ param: { id: run.id }, json: ending }));
+  return answer(
+    venue.api.runs[':id'].finish.$post({ param: { id: run.id }, json: { ...ending, shut: true } }),
+  );
 }
 
 async function begin(

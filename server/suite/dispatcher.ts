@@ -98,19 +98,19 @@ export class Dispatcher {
     this.#declinedAt.delete(serial);
     this.#lastRuns.set(serial, run.id);
     this.#workedAt = Date.now();
-    const { spoiled } = resultOf(run);
+    const { spoiled, success } = resultOf(run);
     if (spoiled && this.#venue.signal.aborted) return;
-    const verdict = spoiled ? this.#spoil(job, serial, spoiled) : this.#accept(run, serial);
+    const verdict = spoiled ? this.#spoil(job, serial, spoiled) : this.#accept(run, success, serial);
     const { agent, task, condition, repeat } = job.slot;
     const { done, all } = this.#count;
     const names = [agent, task, condition, repeat > 1 && `repeat ${repeat}`].filter(Boolean).join(' · ');
     this.#say(`${String(done).padStart(String(all).length + 1)}/${all}  ${serial}  ${names}: ${verdict}`);
   }
 
-  #accept({ id, status, cause, outcome, counts, loops }: RunReport, serial: string): string {
+  #accept({ id, status, cause, counts, loops }: RunReport, success: boolean | null, serial: string): string {
     this.#rota.noteDone(serial);
     this.#count.done += 1;
-    const word = outcome ? (outcome.success ? 'succeeded' : 'failed') : 'ended';
+    const word = success === null ? 'ended' : success ? 'succeeded' : 'failed';
     const hasCrashed = status === 'stopped' && cause?.includes('exited');
     const notes = [
       status === 'stopped' ? cause : loops.length > 0 && 'It looped',

@@ -122,7 +122,7 @@ export class Suites {
     clearTimeout(lease.expiry);
     this.#leases.delete(name);
     const ending = { status: 'interrupted', cause: 'Its suite was interrupted' } as const;
-    await Promise.all(this.#phonesOf(name).map(({ runs }) => runs.end(ending)));
+    await Promise.all(this.#phonesOf(name).map((phone) => phone.stop('suite', ending)));
   }
 
   stop(name: string): void {

@@ -51,9 +51,10 @@ export async function beginTrial(
 
 async function setUp(remote: Remote, commands: string[]): Promise<void> {
   for (const command of commands) {
-    const [, output = '', status] =
-      /^(.*?)\s*status=(\d+)$/s.exec(await remote.shell(`${command}\necho status=$?`, SETUP_MS)) ?? [];
-    if (status !== '0') throw new Error(`"${command}" failed${output && ` (${output.slice(0, 200)})`}`);
+    const said = await remote.shell(`${command}\necho exit-status=$?`, SETUP_MS);
+    const output = said.replace(/exit-status=\d+/, '').trim();
+    if (!said.includes('exit-status=0'))
+      throw new Error(`"${command}" failed${output && ` (${output.slice(0, 200)})`}`);
   }
   if (isLockedIn(await remote.shell('dumpsys window'))) throw new Error('the screen is off or locked');
 }

@@ -22,7 +22,8 @@ export function resultOf(report: RunReport): Result {
     scenario: tags.scenario ?? task?.scenario,
     capabilities: tags.capabilities ?? task?.capabilities,
     spoiled: spoilerOf(report),
-    success: report.outcome?.success ?? null,
+    // A suite's agent that never acted leaves nothing to label or judge, and must not escape the count by that.
+    success: report.outcome?.success ?? (tags.repeat && report.steps.length === 0 ? false : null),
     required,
     requiredDone,
     scorable,

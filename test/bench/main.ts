@@ -5,6 +5,7 @@ import { graph } from './graph.ts';
 import { accuracy } from './recognition/accuracy.ts';
 import { cost } from './recognition/cost.ts';
 import { weights } from './recognition/weights.ts';
+import { report } from './report.ts';
 import { MEASURES, speed } from './speed/speed.ts';
 
 const program = new Command('npm run bench').hook('preAction', () => {
@@ -34,5 +35,10 @@ program
   .command('graph')
   .description('opening and panning a graph of 3,000 states beside one of 300; needs chromium')
   .action(graph);
+
+program
+  .command('report')
+  .description('a report on 37,180 runs beside one on 3,718, and what it does to live steps')
+  .action(report);
 
 await program.parseAsync();

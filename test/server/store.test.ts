@@ -64,6 +64,7 @@ test.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
 
     expect(await api.run()).toMatchObject(expected);
     expect(await api.device()).toMatchObject({ gate: 'stopped', run: expected.id });
+    expect((await api.get('/compare/report.json')).overall).toMatchObject(expected.metrics);
     const { graph } = await api.get(`/graphs/${expected.task.graph}`);
     for (const picture of [
       ...expected.steps.flatMap(({ after }) => after ?? []),
@@ -86,6 +87,13 @@ test('the graphs of format 1 become versions, and can be edited', async () => {
     { parent: 1 },
     { id, runs: 1 },
   ]);
+});
+
+test("format 3's suite can be resumed", async () => {
+  const data = scratch();
+  cpSync(path.join(FIXTURES, 'format-3'), data, { recursive: true });
+  const { slots } = await (await startBench({ data })).api.get('/batches/shop-1');
+  expect(slots).toMatchObject([{ state: 'done', success: true }, { state: 'waiting' }]);
 });
 
 test('data of a later format is refused, and left as it was', () => {

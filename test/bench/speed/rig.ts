@@ -78,9 +78,10 @@ function looping([config, ...frames]) {
 /** Each phone has a run under way when this resolves. */
 export async function startRig(
   { clip, screenshots },
-  { count = 1, source = 'scrcpy', camera = looping(clip), judge } = {},
+  { count = 1, source = 'scrcpy', camera = looping(clip), judge, prepare } = {},
 ) {
   const data = await mkdtemp(path.join(tmpdir(), 'stepwatch-bench-'));
+  prepare?.(data);
   const scrcpyServer = path.join(data, 'jar');
   await writeFile(scrcpyServer, 'a jar');
   const serials = Array.from({ length: count }, (_, at) => `phone-${at}`);

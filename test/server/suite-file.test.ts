@@ -1,0 +1,116 @@
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { fillIn } from '../../server/suite/command.ts';
+import { Rota } from '../../server/suite/rota.ts';
+import { readSuite } from '../../server/suite/suite-file.ts';
+import { scratch, write } from '../support/files.ts';
+
+function suiteOf(yaml, csv) {
+  const folder = scratch();
+  if (csv) write(folder, 'tasks.csv', csv);
+  return readSuite(write(folder, 'shop.yaml', yaml));
+}
+const withCsv = (csv) => suiteOf('agents: {a: run}\ntasks: tasks.csv', csv);
+
+test("a task's own keys win, both set-ups run, and every value stays as it was typed", async () => {
+  const suite = await suiteOf(`
+graph: graphs\\shop.json
+maxSteps: 30
+setup: svc wifi enable
+agents:
+  1.10: python "C:\\my agent\\main.py" --task={instruction}
+  b: {command: [run], env: {TEMPERATURE: 0}}
+tasks:
+  - {id: 007, instruction: no, maxSteps: 5, setup: [pm clear shop], graph: library-graph}
+  - {id: x, instructions: {简洁: 买茶, detailed: Buy tea}}`);
+  expect(suite).toMatchObject({
+    name: 'shop',
+    conditions: ['简洁', 'detailed'],
+    agents: [
+      { name: '1.10', command: ['python', 'C:\\my agent\\main.py', '--task={instruction}'] },
+      { env: { TEMPERATURE: '0' } },
+    ],
+    tasks: [
+      {
+        id: '007',
+        instruction: 'no',
+        maxSteps: 5,
+        setup: ['svc wifi enable', 'pm clear shop'],
+        graph: 'library-graph',
+      },
+      { maxSteps: 30, graph: expect.stringContaining(path.join('graphs', 'shop.json')) },
+    ],
+  });
+});
+
+test.each([
+  ['commas', 'id,instruction:concise,capabilities,maxSteps\nt1,"买茶, 要 ""大杯""\n快",a;b,5\n'],
+  [
+    'a BOM, semicolons and CRLF',
+    '\uFEFFID;Instruction (concise);Capabilities;Max steps\r\nt1;"买茶, 要 ""大杯""\r\n快";a，b;５\r\n;;;\r\n',
+  ],
+  [
+    'tabs under a title',
+    'My "tasks, v2\n\nid\tinstruction_concise\tcapabilities\tmax_steps\t\nt1\t"买茶, 要 ""大杯""\n快"\ta, b\t5\t\n',
+  ],
+])('tasks in a CSV with %s', async (_, csv) => {
+  expect(await withCsv(csv)).toMatchObject({
+    conditions: ['concise'],
+    warnings: [],
+    tasks: [
+      { id: 't1', instructions: { concise: '买茶, 要 "大杯"\n快' }, capabilities: ['a', 'b'], maxSteps: 5 },
+    ],
+  });
+});
+
+test('a column that is not used is named', async () => {
+  expect((await withCsv('id,instruction,senario\nt,x,y')).warnings).toEqual([
+    expect.stringContaining('tasks.csv:1: the column "senario"'),
+  ]);
+});
+
+test.each([
+  ['id,instruction\na,"two\nlines"\n\na,x', 'tasks.csv:5: id: "a" is used twice'],
+  ['id,instruction\na,buy tea, then pay', 'tasks.csv:2: the row has more cells'],
+  ['id,instruction,maxSteps\na,x,many', 'tasks.csv:2: maxSteps: found "many"'],
+  ['id,instruction,Instruction\na,x,y', 'is there twice'],
+  ['id,instruction\na,"x', 'Check the quotes'],
+  ['name,text\na,x', 'no header with a column "id"'],
+  [Buffer.from([0x69, 0x64, 0x0a, 0xb2, 0xe8]), 'Save it as "CSV UTF-8"'],
+])('the CSV %j is refused', async (csv, message) => {
+  await expect(withCsv(csv)).rejects.toThrow(message);
+});
+
+test.each([
+  [
+    'a: [run, {instruction}]',
+    'shop.yaml:3: agents.a.command: write a command line, or a list of words with "{instruction}" in quotes',
+  ],
+  ['a: run {instrction}', '{instrction} is unknown'],
+  ['a: cd agent && run', 'no shell runs this line'],
+  ['a: KEY=1 run', 'no shell runs this line'],
+  ['a: bash -lc "run {instruction}"', 'the shell would run the instruction as code'],
+  ['a: run\nrepeat: 2', 'shop.yaml:4: repeat: unknown name'],
+  ['a: run\nrequire: [sr >= 80]', 'shop.yaml:4: require[0]'],
+])('the agent %j is refused', async (agent, message) => {
+  await expect(suiteOf(`tasks: [{id: t, instruction: x}]\nagents:\n  ${agent}`)).rejects.toThrow(message);
+});
+
+test('an instruction goes into one word, and is not filled in itself', () => {
+  const fields = { instruction: "a $& {serial}; 'b'", serial: 's' };
+  expect(fillIn(['run', '-s{serial}'], fields)).toEqual(['run', '-ss', fields.instruction]);
+});
+
+test('a spoiled job waits for another phone, and a phone that spoils three tasks is left out', () => {
+  const rota = new Rota(
+    ['a', 'b', 'c', 'd'].map((task) => ({ slot: { task } })),
+    2,
+  );
+  const both = ['bad', 'good'];
+  const spoil = (serial) => rota.noteSpoiled(rota.take(serial, both), serial);
+  expect([spoil('bad'), spoil('bad'), spoil('bad')]).toEqual([true, true, true]);
+  rota.noteDone('good');
+  expect(rota.take('bad', both)).toBeUndefined();
+  expect([spoil('good'), spoil('good')]).toEqual([true, false]);
+  expect(rota.take('bad', ['bad']).slot.task).toBe('b');
+});
