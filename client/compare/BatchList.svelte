@@ -41,7 +41,7 @@ const isLikely = (batch: Batch, all: Batch[]): boolean =>
             ? `The baseline is ${base}. Pick a batch to set against it.`
             : 'Open a batch for its report, or pin one as the baseline to set another against it.'}
         </p>
-        <div class="panel">
+        <div class="panel scroller">
           <table>
             <thead>
               <tr>
@@ -101,9 +101,3 @@ const isLikely = (batch: Batch, all: Batch[]): boolean =>
     {/snippet}
   </Loaded>
 </div>
-
-<style>
-.panel {
-  overflow-x: auto;
-}
-</style>

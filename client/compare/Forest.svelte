@@ -78,10 +78,6 @@ let detail = $state<Detail>('all');
 </Section>
 
 <style>
-.scroller {
-  overflow-x: auto;
-}
-
 th,
 td {
   padding: 0 1rem 0 0;

@@ -44,10 +44,6 @@ let more = $state(0);
 {/if}
 
 <style>
-.scroller {
-  overflow-x: auto;
-}
-
 .scroller :global(:is(th, td)) {
   padding-inline: 0 1rem;
 }

@@ -20,7 +20,7 @@ $effect(() => {
 });
 </script>
 
-<div class="panel">
+<div class="panel scroller">
   <table>
     <thead>
       <tr>
@@ -67,10 +67,6 @@ $effect(() => {
 </div>
 
 <style>
-.panel {
-  overflow-x: auto;
-}
-
 tbody tr:hover {
   background: var(--raised);
 }

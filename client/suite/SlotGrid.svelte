@@ -18,7 +18,7 @@ const rows = $derived.by(() => {
 });
 </script>
 
-<div class="panel">
+<div class="panel scroller">
   <table>
     <thead>
       <tr>
@@ -67,9 +67,3 @@ const rows = $derived.by(() => {
     </tbody>
   </table>
 </div>
-
-<style>
-.panel {
-  overflow-x: auto;
-}
-</style>

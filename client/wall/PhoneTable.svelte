@@ -12,7 +12,7 @@ import { phoneStanding } from '../status.ts';
 const { stations }: { stations: Station[] } = $props();
 </script>
 
-<div class="panel">
+<div class="panel scroller">
   <table>
     <thead>
       <tr>
@@ -55,10 +55,6 @@ const { stations }: { stations: Station[] } = $props();
 </div>
 
 <style>
-.panel {
-  overflow-x: auto;
-}
-
 tr[data-tone] {
   background: var(--wash);
 }

@@ -31,7 +31,10 @@ export async function readJsonFile<T>(file: string, schema: z.ZodType<T>): Promi
 /** One value a line. A line that cannot be read is left out and named, and `index` counts it. */
 export async function readJsonLines<T>(file: string, schema: z.ZodType<T>): Promise<JsonLines<T>> {
   const read: JsonLines<T> = { lines: [], faults: [] };
-  for (const [at, text] of (await readText(file, 256 * MEGABYTE)).split(/\r\n?|\n/).entries()) {
+  const whole = await readText(file, 256 * MEGABYTE);
+  if (/^\s*\[/.test(whole))
+    throw new Problem('invalid', `${file} is one JSON list`, `Write one entry a line, as jq -c '.[]' does`);
+  for (const [at, text] of whole.split(/\r\n?|\n/).entries()) {
     if (!text.trim()) continue;
     const [line, index] = [at + 1, read.lines.length + read.faults.length];
     try {

@@ -10,6 +10,14 @@ import { readControls } from './ui-dump-file.ts';
 
 const picture = z.string().nullish();
 
+/** What a recorded step says of itself, apart from its screens. */
+export const decisionShape = {
+  action: actionSchema,
+  actions: z.array(actionSchema).min(1).optional(),
+  thought: z.string().nullish(),
+  afterOperator: z.boolean().nullish(),
+};
+
 const runSchema = z.object({
   version: z.literal(1, 'this Stepwatch reads version 1; write "version": 1'),
   instruction: z.string().nullish(),
@@ -20,15 +28,12 @@ const runSchema = z.object({
   reference: picture,
   steps: z.array(
     z.object({
-      action: actionSchema,
-      actions: z.array(actionSchema).min(1).optional(),
-      thought: z.string().nullish(),
+      ...decisionShape,
       before: picture,
       after: picture,
       activity: z.string().nullish(),
       uiDump: z.string().nullish(),
       controls: z.array(z.string()).nullish(),
-      afterOperator: z.boolean().nullish(),
     }),
   ),
 });

@@ -6,6 +6,7 @@ import type { Event } from '../../stream/events.ts';
 import { emptyReport, type RunReport } from '../../stream/report.ts';
 import { findingsOf } from '../analyze.ts';
 import { openGuide } from '../eyes/guide.ts';
+import { decisionShape } from '../files/run-folder.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { Problem } from '../problem.ts';
 
@@ -34,15 +35,12 @@ export const arrivalSchema = z.strictObject({
   steps: z
     .array(
       z.object({
-        action: actionSchema,
-        actions: z.array(actionSchema).min(1).optional(),
-        thought: z.string().nullish(),
+        ...decisionShape,
         before: picture,
         after: picture,
         hints: z
           .object({ activity: z.string().optional(), controls: z.array(z.string()).optional() })
           .optional(),
-        afterOperator: z.boolean().nullish(),
       }),
     )
     .max(MAX_STEPS, `a log may have ${MAX_STEPS} steps`),

@@ -71,9 +71,13 @@ export async function readSuite(file: string): Promise<Suite> {
       place: yaml.placeOf(['agents', name]),
     }),
   );
-  const named = [
-    ...new Set(written.conditions ?? entries.flatMap(({ instructions = {} }) => Object.keys(instructions))),
-  ];
+  const worded = new Set(entries.flatMap(({ instructions = {} }) => Object.keys(instructions)));
+  const named = [...new Set(written.conditions ?? worded)];
+  const warnings = [...worded]
+    .filter((condition) => !named.includes(condition))
+    .map(
+      (condition) => `The instructions for "${condition}" are not used, since "conditions" does not list it.`,
+    );
   const conditions = named.length > 0 ? named : [undefined];
   const { repeats = DEFAULTS.repeats, attempts = DEFAULTS.attempts, onLoop, phones = [] } = written;
   const runs = agents.length * tasks.length * conditions.length * repeats;
@@ -98,7 +102,7 @@ export async function readSuite(file: string): Promise<Suite> {
     onLoop,
     phones,
     thresholds,
-    warnings: list.warnings,
+    warnings: [...list.warnings, ...warnings],
   };
 }
 

@@ -63,7 +63,12 @@ test.each([
   });
 });
 
-test('a column that is not used is named', async () => {
+test('instructions and columns that are not used are named', async () => {
+  const suite = await suiteOf(
+    'agents: {a: run}\nconditions: short\ntasks: tasks.csv',
+    'id,instruction:Short\nt,x',
+  );
+  expect(suite.warnings).toEqual([expect.stringContaining('"Short" are not used')]);
   expect((await withCsv('id,instruction,senario\nt,x,y')).warnings).toEqual([
     expect.stringContaining('tasks.csv:1: the column "senario"'),
   ]);
