@@ -229,6 +229,7 @@ export type Event =
   | ({ type: 'operator' } & OperatorAction)
   | { type: 'video'; video: RunVideo }
   | { type: 'pinned'; pinned: boolean }
+  | { type: 'superseded'; by: string }
   | ({ type: 'gap' } & Gap)
   | { type: 'run_ended'; status: EndStatus; cause: string }
   | ExplorationEvent

@@ -52,6 +52,8 @@ export interface RunReport {
   /** Its steps are an operator's, who shows how a task is done. */
   demonstration: boolean;
   imported: Imported | null;
+  /** The run that its log gave once it was repaired. */
+  supersededBy?: string;
   task: TaskRef | null;
   tags: Tags;
   startedAt: number;
@@ -163,6 +165,9 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
       break;
     case 'pinned':
       report.pinned = event.pinned;
+      break;
+    case 'superseded':
+      report.supersededBy = event.by;
       break;
     case 'gap':
       report.gaps.push({ at: event.at, cause: event.cause, videoLostAt: event.videoLostAt });

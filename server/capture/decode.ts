@@ -36,6 +36,13 @@ export function inspectPicture(bytes: Buffer, name: string): Promise<Size & { fo
   });
 }
 
+/** Reads all of it, and so finds a file that was cut short. */
+export async function verifyPicture(bytes: Buffer, name: string): Promise<Size> {
+  const { width, height } = await inspectPicture(bytes, name);
+  await explained(name, () => openPicture(bytes).raw().toBuffer());
+  return { width, height };
+}
+
 export async function decodePicture(bytes: Buffer, name: string): Promise<Decoded> {
   const { width, height } = await inspectPicture(bytes, name);
   const fine = await explained(name, async () => {

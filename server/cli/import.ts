@@ -43,7 +43,7 @@ export function addImport(program: Command): void {
       const wishes = { ...checkFlags(wishesSchema.omit({ graph: true }), flags), graph: flags.graph };
       const say = speaker(flags.json);
       const into = (destination: Destination, graph?: string): Promise<ImportedLog[]> =>
-        importLogs(paths, { ...wishes, graph }, destination, (log) => tell(log, say));
+        importLogs(paths, { ...wishes, graph }, destination, (log) => tell(log, wishes, say));
       const settings = await loadSettings(flags, process.env);
       const logs = flags.out
         ? await into(foldersIn(flags.out))
@@ -72,7 +72,8 @@ export function addImport(program: Command): void {
   );
 }
 
-function tell({ source, format, id, isNew, steps = 0, loops, faults }: ImportedLog, say: Say): void {
+function tell(log: ImportedLog, wishes: Wishes, say: Say): void {
+  const { source, format, id, isNew, steps = 0, loops, faults } = log;
   const found = [
     format,
     counted(steps, 'step'),
@@ -80,5 +81,8 @@ function tell({ source, format, id, isNew, steps = 0, loops, faults }: ImportedL
     !isNew && 'imported before',
   ];
   if (id) say(`${id}  ${source}: ${found.filter(Boolean).join(', ')}`);
+  for (const key of ['batch', 'instruction'] as const)
+    if (wishes[key] && log[key] !== undefined && log[key] !== wishes[key])
+      warn(`${source} keeps the ${key} of its first import. Delete run ${id} to import it anew.`);
   for (const fault of faults) warn(fault);
 }

@@ -11,7 +11,14 @@ import { figuresCsv, runsCsv } from '../comparison/output/csv.ts';
 import { junitOf } from '../comparison/output/junit.ts';
 import { pageOf } from '../comparison/output/page.ts';
 import { resultLines } from '../comparison/results-file.ts';
-import { checksOf, isPaired, NO_WORSE, parseThreshold, type Threshold } from '../comparison/thresholds.ts';
+import {
+  checksOf,
+  isPaired,
+  lacking,
+  NO_WORSE,
+  parseThreshold,
+  type Threshold,
+} from '../comparison/thresholds.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { writeWhole } from '../files/write.ts';
 import { messageOf, Problem } from '../problem.ts';
@@ -30,6 +37,8 @@ export interface ReportFlags extends Flags {
   junit?: string;
   json?: boolean;
 }
+
+const OUTPUTS = ['html', 'csv', 'results', 'junit'] as const;
 
 const choicesSchema = z.object({ by: z.enum(DIMENSIONS).optional(), seed: seedSchema.default(DEFAULT_SEED) });
 
@@ -88,10 +97,18 @@ export function withReportOptions(command: Command): Command {
 
 /** Checks the flags, which a suite does before its first run. */
 export function requestOf(
-  flags: ReportFlags,
+  flags: ReportFlags & { from?: string[] },
   given: Threshold[] = [],
 ): { question: Omit<Question, 'files' | 'batches'>; thresholds: Threshold[] } {
-  const { baseline, pair, require = [] } = flags;
+  const { baseline, pair, require = [], from = [] } = flags;
+  const inputs = [...from, baseline ?? []].flat().map((input) => path.resolve(input));
+  const clash = OUTPUTS.find((flag) => flags[flag] && inputs.includes(path.resolve(flags[flag])));
+  if (clash)
+    throw new Problem(
+      'usage',
+      `--${clash} would replace ${flags[clash]}, which the report is made from`,
+      'Name another file',
+    );
   if (baseline && pair)
     throw new Problem('usage', '--pair and --baseline both say what to compare', 'Give one');
   const thresholds = [...given, ...require.map(parseThreshold)];
@@ -115,14 +132,7 @@ export async function deliver(
   try {
     const report = await reportOn(question, store);
     const { comparison, results } = report;
-    const checks = checksOf(thresholds, comparison);
-    if (missingRuns > 0)
-      checks.push({
-        name: 'Every run was made',
-        status: 'failed',
-        value: missingRuns,
-        message: `${missingRuns} missing`,
-      });
+    const checks = [...checksOf(thresholds, comparison), ...lacking('Every run was made', missingRuns)];
     if (flags.json) printJson({ ...comparison, checks });
     speaker(flags.json)(...reportLines(report, checks));
     for (const fault of comparison.faults) warn(fault);
@@ -134,10 +144,7 @@ export async function deliver(
       results: () => (/\.csv$/i.test(flags.results ?? '') ? runsCsv : resultLines)(results),
       junit: () => junitOf(report, checks),
     };
-    for (const [flag, make] of Object.entries(writers)) {
-      const file = flags[flag] as string | undefined;
-      if (file) await save(file, await make(), flag, [...files, baseline ?? []].flat());
-    }
+    for (const flag of OUTPUTS) if (flags[flag]) await save(flags[flag], await writers[flag](), flag);
     if (comparison.faults.length > 0 || checks.some(({ status }) => status === 'failed'))
       process.exitCode = 1;
   } finally {
@@ -145,13 +152,7 @@ export async function deliver(
   }
 }
 
-async function save(file: string, text: string, flag: string, inputs: string[]): Promise<void> {
-  if (inputs.some((input) => path.resolve(input) === path.resolve(file)))
-    throw new Problem(
-      'usage',
-      `--${flag} would replace ${file}, which the report is made from`,
-      'Name another file',
-    );
+async function save(file: string, text: string, flag: string): Promise<void> {
   await writeWhole(file, text).catch((error: unknown) => {
     throw new Problem('unavailable', `${file} cannot be written (${messageOf(error)})`, `Check --${flag}`);
   });

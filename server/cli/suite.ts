@@ -5,6 +5,7 @@ import { answer, type Client, createClient } from '../api/client.ts';
 import { findSides } from '../comparison/analyses/pairing.ts';
 import { isResultsFile } from '../comparison/gather.ts';
 import { readResults } from '../comparison/results-file.ts';
+import { isPaired } from '../comparison/thresholds.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { Problem } from '../problem.ts';
 import { jobsOf } from '../suite/jobs.ts';
@@ -65,6 +66,14 @@ async function run(file: string, flags: SuiteFlags): Promise<void> {
     batch: [],
   };
   if (flags.pair) findSides(choices, flags.pair, question.by);
+  const hasSides = flags.baseline || choices.agent.length > 1 || choices.condition.length > 1;
+  const unpaired = !hasSides && thresholds.find(isPaired);
+  if (unpaired)
+    throw new Problem(
+      'usage',
+      `"${unpaired.text}" needs two sides`,
+      'Give --baseline, or add an agent or a condition',
+    );
   for (const warning of suite.warnings) warn(warning);
 
   const say = speaker(flags.json);

@@ -20,6 +20,13 @@ export function duplicatesIn(results: Result[]): string[][] {
     .map(idsOf);
 }
 
+/** The spoiled runs whose task, agent and condition have no run that counts. */
+export function unreplacedIn(all: Result[]): string[] {
+  return groupsBy(all, ({ batch, agent, task, condition }) => [batch, agent, task, condition])
+    .filter((runs) => runs.every(({ spoiled }) => spoiled))
+    .flatMap(idsOf);
+}
+
 export function* warningsAbout(results: Result[], paired: Paired | null): Generator<string> {
   const mixed = groupsBy(results, ({ task }) => task)
     .map((runs) => distinct(runs.map(({ graph }) => graph)))

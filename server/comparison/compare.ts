@@ -11,11 +11,11 @@ import { type EqualOutcomes, equalOutcomes } from './analyses/equal-outcomes.ts'
 import { idsOf, type Lacking } from './analyses/grouping.ts';
 import { type Facet, type Figures, figuresOf, type Group, leaderboard } from './analyses/leaderboard.ts';
 import { type Paired, paired } from './analyses/paired.ts';
-import { type Choices, choicesIn, match, type Sides } from './analyses/pairing.ts';
+import { type Choices, choicesIn, isGated, match, type Sides } from './analyses/pairing.ts';
 import { type TimelyRecovery, timelyRecovery } from './analyses/recovery.ts';
 import { type Savings, savings } from './analyses/savings.ts';
 import { type Stability, stability } from './analyses/stability.ts';
-import { duplicatesIn, warningsAbout } from './caveats.ts';
+import { duplicatesIn, unreplacedIn, warningsAbout } from './caveats.ts';
 
 export const DEFAULT_SEED = 1;
 export const seedSchema = numeral.pipe(
@@ -44,6 +44,8 @@ export interface Comparison {
   spoiled: string[];
   unscored: string[];
   unmatched: string[];
+  /** The spoiled runs of the gated side that were never made again. */
+  unreplaced: string[];
   duplicates: string[][];
   /** Lines that could not be read. */
   faults: string[];
@@ -80,6 +82,7 @@ export function compare(all: Result[], sides: Sides | null, seed: number, faults
     spoiled: idsOf(all.filter(({ spoiled }) => spoiled)),
     unscored: idsOf(results.filter(({ success }) => success === null)),
     unmatched: idsOf(matching?.unmatched ?? []),
+    unreplaced: unreplacedIn(all.filter((result) => isGated(result, sides))),
     duplicates: duplicatesIn(results),
     faults,
     warnings: [...warningsAbout(results, differences)],

@@ -1,4 +1,5 @@
 /** The gate for CI: thresholds such as `sr >= 80%` on each agent, and `sr.diff >= 0` against a baseline. */
+import { sum } from 'd3-array';
 import {
   formatDifference,
   formatMeasure,
@@ -9,6 +10,7 @@ import {
 import { counted } from '../../stream/wording.ts';
 import { Problem } from '../problem.ts';
 import { EPSILON } from './analyses/grouping.ts';
+import { isGated } from './analyses/pairing.ts';
 import type { Comparison } from './compare.ts';
 
 export interface Threshold {
@@ -68,12 +70,13 @@ export function isPaired({ subject, part }: Threshold): boolean {
 
 /** A threshold on a plain measure holds for each agent, except the baseline's. */
 export function checksOf(thresholds: Threshold[], comparison: Comparison): Check[] {
-  const { paired, changes, splits } = comparison;
-  return thresholds.flatMap((threshold) => {
+  const { paired, changes, splits, unreplaced } = comparison;
+  const agents = splits.agent.filter((group) => isGated(group, paired));
+  const checks = thresholds.flatMap((threshold) => {
     const { text, subject, part } = threshold;
     const name = paired ? `${paired.a} against ${paired.b}: ${text}` : text;
     if (subject === 'regressions') {
-      const count = paired?.pairs ? changes.filter(({ kind }) => kind === 'regression').length : null;
+      const count = paired?.sr.pairs ? changes.filter(({ kind }) => kind === 'regression').length : null;
       return check(threshold, name, count, `${count} of ${counted(changes.length, 'pair')}`);
     }
     if (part) {
@@ -85,7 +88,6 @@ export function checksOf(thresholds: Threshold[], comparison: Comparison): Check
         `${formatDifference(subject, value)} over ${counted(pairs, 'pair')}`,
       );
     }
-    const agents = splits.agent.filter((group) => !paired || group[paired.by] !== paired.b);
     if (agents.length === 0) return check(threshold, text, null, '');
     return agents.map(({ agent, n, [subject]: value }) =>
       check(
@@ -96,6 +98,19 @@ export function checksOf(thresholds: Threshold[], comparison: Comparison): Check
       ),
     );
   });
+  const isAboutSuccess = thresholds.some(({ subject }) => subject === 'sr' || subject === 'regressions');
+  return [
+    ...checks,
+    ...lacking('Every run has an outcome', isAboutSuccess ? sum(agents, ({ runs, n }) => runs - n.sr) : 0),
+    ...lacking('Every spoiled run was made again', thresholds.length > 0 ? unreplaced.length : 0),
+  ];
+}
+
+/** A threshold that holds for some of the runs says nothing about the others. */
+export function lacking(name: string, runs: number): Check[] {
+  return runs > 0
+    ? [{ name, status: 'failed', value: runs, message: `not so for ${counted(runs, 'run')}` }]
+    : [];
 }
 
 function check({ subject, holdsFor }: Threshold, name: string, value: number | null, message: string): Check {

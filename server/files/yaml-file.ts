@@ -1,11 +1,18 @@
-import { isNode, LineCounter, parseDocument } from 'yaml';
+import { sort } from 'd3-array';
+import { isNode, LineCounter, parseDocument, visit } from 'yaml';
 import { messageOf, Problem } from '../problem.ts';
 import { type Path, pathName } from './faults.ts';
 import type { JsonFile } from './json-file.ts';
 import { readText } from './read.ts';
 
+export interface YamlFile extends JsonFile<unknown> {
+  /** An object lists keys such as "2" first, whatever their order in the file. */
+  inOrder(keys: string[], path: Path): string[];
+  warnings: string[];
+}
+
 /** Every value is read as text, so that a token of digits keeps its leading zero, and an instruction such as "no" stays one. */
-export async function readYamlFile(file: string): Promise<JsonFile<unknown>> {
+export async function readYamlFile(file: string): Promise<YamlFile> {
   const lines = new LineCounter();
   const options = { lineCounter: lines, schema: 'failsafe', merge: true, logLevel: 'error' } as const;
   const document = parseDocument(await readText(file), options);
@@ -20,8 +27,19 @@ export async function readYamlFile(file: string): Promise<JsonFile<unknown>> {
     return path.length > 0 ? offsetOf(path.slice(0, -1)) : 0;
   };
   const placeOf = (path: Path): string => `${file}:${lines.linePos(offsetOf(path)).line}: ${pathName(path)}`;
+  const inOrder = (keys: string[], path: Path): string[] => sort(keys, (key) => offsetOf([...path, key]));
+  const warnings: string[] = [];
+  visit(document, {
+    Scalar(_, { type, comment, range }) {
+      if (type !== 'PLAIN' || !/^\S/.test(comment ?? '')) return;
+      const place = `${file}:${lines.linePos(range?.[1] ?? 0).line}`;
+      warnings.push(
+        `${place}: "#${comment}" is read as a comment. If it belongs to the text, put that in quotes.`,
+      );
+    },
+  });
   try {
-    return { value: document.toJS() || {}, placeOf };
+    return { value: document.toJS() || {}, placeOf, inOrder, warnings };
   } catch (error) {
     throw new Problem('invalid', `${file}: ${messageOf(error)}`, 'Put text that begins with * in quotes');
   }

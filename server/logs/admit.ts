@@ -55,6 +55,9 @@ export interface Admitted {
   steps: number;
   /** Where it has been analysed. */
   loops?: number;
+  /** As stored, which a second import does not change. */
+  batch?: string;
+  instruction?: string | null;
 }
 
 /** A run's id comes from its content, so that the same log is never stored twice. */
@@ -75,11 +78,16 @@ export async function admitRun(monitor: Monitor, arrival: Arrival): Promise<Admi
   const { store, graphs, eyes, settings } = monitor;
   const { graph, task, steps, reference } = arrival;
   const id = idOf(arrival);
-  const admitted = ({ steps: { length }, loops }: RunReport, isNew: boolean): Admitted => ({
+  const admitted = (
+    { steps: { length }, loops, tags, instruction }: RunReport,
+    isNew: boolean,
+  ): Admitted => ({
     id,
     isNew,
     steps: length,
     loops: loops.length,
+    batch: tags.batch,
+    instruction,
   });
   const absent = [reference, ...steps.flatMap(({ before, after }) => [before, after])].find(
     (each) => each && !store.pictures.has(each),
@@ -103,6 +111,8 @@ export async function admitRun(monitor: Monitor, arrival: Arrival): Promise<Admi
   // The same log may have come from elsewhere meanwhile.
   if (store.runs.summary(id)) return admitted(monitor.report(id), false);
 
+  for (const earlier of store.runs.importedFrom(arrival.source).filter((run) => isRepairOf(arrival, run)))
+    store.runs.record(earlier, { type: 'superseded', by: id }, Date.now());
   const report = emptyReport(id, null);
   const record = (event: Event, at: number): void => store.runs.record(report, event, at);
   record(startOf(arrival), startedAt);
@@ -116,6 +126,11 @@ export async function admitRun(monitor: Monitor, arrival: Arrival): Promise<Admi
     timeOf(steps.length),
   );
   return admitted(report, true);
+}
+
+function isRepairOf({ agent, condition, batch }: Arrival, { gaps, tags, ...earlier }: RunReport): boolean {
+  const isSameTrial = earlier.agent === agent && tags.condition === condition && tags.batch === batch;
+  return isSameTrial && gaps.length > 0 && !earlier.supersededBy;
 }
 
 function startOf({

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { z } from 'zod';
 import { type Action, mainAction, type Size } from '../../stream/actions.ts';
-import { inspectPicture, readPictureFile } from '../capture/decode.ts';
+import { readPictureFile, verifyPicture } from '../capture/decode.ts';
 import { check, type Path } from '../files/faults.ts';
 import { beside } from '../files/read.ts';
 import type { RecordedRun, RecordedStep } from '../files/run-folder.ts';
@@ -64,9 +64,9 @@ export class Log {
     const file = tails.find(existsSync) ?? tails[0] ?? path.join(this.folder, path.basename(written));
     if (!this.#sizes.has(file)) {
       const size = await readPictureFile(file)
-        .then((bytes) => inspectPicture(bytes, file))
+        .then((bytes) => verifyPicture(bytes, file))
         .catch((error: unknown) => void this.faults.push(`${place}: ${messageOf(error)}`));
-      this.#sizes.set(file, size ? { width: size.width, height: size.height } : null);
+      this.#sizes.set(file, size ?? null);
     }
     return this.#sizes.get(file) ? file : null;
   }

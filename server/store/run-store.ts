@@ -96,6 +96,14 @@ export class RunStore {
       .map((summary) => JSON.parse(summary));
   }
 
+  importedFrom(source: string): RunReport[] {
+    return this.#db
+      .prepare<[string], string>("SELECT id FROM runs WHERE summary ->> '$.imported.source' = ?")
+      .pluck()
+      .all(source)
+      .flatMap((id) => this.report(id) ?? []);
+  }
+
   summary(id: string): RunSummary | null {
     const summary = this.#db
       .prepare<[string], string>('SELECT summary FROM runs WHERE id = ?')

@@ -100,7 +100,10 @@ function jobOf({ onLoop }: Suite, agent: SuiteAgent, task: SuiteTask, condition:
   const deciding = [
     agent.command,
     agent.env,
+    agent.cwd,
     instruction,
+    task.task,
+    task.start,
     task.setup,
     task.maxSteps,
     task.maxSeconds,

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { parseThreshold, type Threshold } from '../comparison/thresholds.ts';
 import { check, type Fault, type Path, problemOf } from '../files/faults.ts';
-import { readYamlFile } from '../files/yaml-file.ts';
+import { readYamlFile, type YamlFile } from '../files/yaml-file.ts';
 import { isGraphName } from '../graphs/transfer.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { MAX_SLOTS } from './plan.ts';
@@ -42,9 +42,7 @@ export async function readSuite(file: string): Promise<Suite> {
   const written = check(suiteSchema, yaml.value, yaml.placeOf);
   const listFile = typeof written.tasks === 'string' ? near(file, written.tasks) : file;
   const list =
-    typeof written.tasks === 'string'
-      ? await readTasksCsv(listFile)
-      : { value: written.tasks, placeOf: (place: Path) => yaml.placeOf(['tasks', ...place]), warnings: [] };
+    typeof written.tasks === 'string' ? await readTasksCsv(listFile) : tasksIn(yaml, written.tasks);
   const entries = check(z.array(taskSchema).min(1, 'there is no task; add one'), list.value, list.placeOf);
   const repeated = [...repeatedIds(entries)];
   if (repeated.length > 0) throw problemOf(repeated, list.placeOf);
@@ -63,21 +61,21 @@ export async function readSuite(file: string): Promise<Suite> {
       placeOf: (...place) => list.placeOf([at, ...place]),
     }),
   );
-  const agents = Object.entries(written.agents).map(
-    ([name, agent]): SuiteAgent => ({
+  const agents = yaml.inOrder(Object.keys(written.agents), ['agents']).map((name): SuiteAgent => {
+    const agent = written.agents[name] as AgentEntry;
+    return {
       ...agent,
       name,
       cwd: path.resolve(near(file, agent.cwd ?? '.')),
       place: yaml.placeOf(['agents', name]),
-    }),
+    };
+  });
+  const worded = new Set(
+    entries.flatMap(({ instructions = {} }, at) =>
+      list.inOrder(Object.keys(instructions), [at, 'instructions']),
+    ),
   );
-  const worded = new Set(entries.flatMap(({ instructions = {} }) => Object.keys(instructions)));
   const named = [...new Set(written.conditions ?? worded)];
-  const warnings = [...worded]
-    .filter((condition) => !named.includes(condition))
-    .map(
-      (condition) => `The instructions for "${condition}" are not used, since "conditions" does not list it.`,
-    );
   const conditions = named.length > 0 ? named : [undefined];
   const { repeats = DEFAULTS.repeats, attempts = DEFAULTS.attempts, onLoop, phones = [] } = written;
   const runs = agents.length * tasks.length * conditions.length * repeats;
@@ -102,8 +100,31 @@ export async function readSuite(file: string): Promise<Suite> {
     onLoop,
     phones,
     thresholds,
-    warnings: [...list.warnings, ...warnings],
+    warnings: [...yaml.warnings, ...list.warnings, ...doubtsAbout(tasks, [...worded], named)],
   };
+}
+
+function tasksIn({ placeOf, inOrder }: YamlFile, value: unknown): YamlFile {
+  return {
+    value,
+    placeOf: (place) => placeOf(['tasks', ...place]),
+    inOrder: (keys, place) => inOrder(keys, ['tasks', ...place]),
+    warnings: [],
+  };
+}
+
+/** Where an agent would get other words than the file's author may expect. */
+function* doubtsAbout(tasks: SuiteTask[], worded: string[], conditions: string[]): Generator<string> {
+  for (const condition of worded.filter((each) => !conditions.includes(each)))
+    yield `The instructions for "${condition}" are not used, since "conditions" does not list it.`;
+  for (const { instruction, instructions = {}, graph, placeOf } of tasks) {
+    const lacking = conditions.filter((condition) => !instructions[condition]);
+    if (lacking.length === conditions.length) continue;
+    if (instruction && lacking.length === 0)
+      yield `${placeOf('instruction')}: it is not used, since each condition (${conditions.join(', ')}) has its own.`;
+    if (!instruction && graph && lacking.length > 0)
+      yield `${placeOf()}: there is no instruction for "${lacking.join('", "')}", so the graph's is used.`;
+  }
 }
 
 /** A suite is a program of its user's, so its paths may lead anywhere. */

@@ -1,8 +1,9 @@
 /** A suite's tasks as a spreadsheet saves them: with commas, semicolons or tabs, and perhaps a title above the header. */
 import { type Info, parse } from 'csv-parse/sync';
+import { sort } from 'd3-array';
 import type { Path } from '../files/faults.ts';
-import type { JsonFile } from '../files/json-file.ts';
 import { readText } from '../files/read.ts';
+import type { YamlFile } from '../files/yaml-file.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { taskSchema } from './schema.ts';
 
@@ -27,7 +28,7 @@ const fieldOf = (heading: string): string | undefined =>
   );
 const isHeader = (cells: string[]): boolean => cells.some((cell) => fieldOf(cell) === 'id');
 
-export async function readTasksCsv(file: string): Promise<JsonFile<unknown> & { warnings: string[] }> {
+export async function readTasksCsv(file: string): Promise<YamlFile> {
   const [header, ...rows] = tableIn(await readText(file), file);
   const headings = header.cells.map(tidy);
   const paths = headings.map((heading): Path | null => {
@@ -62,6 +63,8 @@ export async function readTasksCsv(file: string): Promise<JsonFile<unknown> & { 
     value,
     placeOf: ([row, ...rest]) =>
       `${file}:${(rows[Number(row)] ?? header).line}${rest.length > 0 ? `: ${rest.join(':')}` : ''}`,
+    inOrder: (conditions) =>
+      sort(conditions, (condition) => paths.findIndex((each) => each?.[1] === condition)),
     warnings: unused.map(
       (heading) =>
         `${file}:${header.line}: the column "${heading}" is not used. These are: ${FIELDS.join(', ')}.`,
@@ -83,9 +86,15 @@ function tableIn(text: string, file: string): [Row, ...Row[]] {
         record: string[];
         info: Info;
       }[];
-      return records
+      const rows = records
         .map(({ record }, index) => ({ cells: record, line: (records[index - 1]?.info.lines ?? 0) + 1 }))
-        .filter(({ cells }) => cells.some((cell) => cell.trim())) as [Row, ...Row[]];
+        .filter(({ cells }) => cells.some((cell) => cell.trim()));
+      // The parser leaves a quote that it found no end to, and the rows that follow, in the cell.
+      const isRunOn = (cell: string): boolean =>
+        /^".*\n/.test(cell) && !text.includes(cell.split('\n')[0]?.replaceAll('"', '""') ?? '');
+      const merged = rows.find(({ cells }) => cells.some(isRunOn));
+      if (merged) throw new Error(`a quote on line ${merged.line} is not closed`);
+      return rows as [Row, ...Row[]];
     } catch (error) {
       throw new Problem('invalid', `${file}: ${messageOf(error)}`, 'Check the quotes');
     }

@@ -48,7 +48,15 @@ export function resultOf(report: RunReport): Result {
 }
 
 /** What kept the run from being the agent's own doing. */
-function spoilerOf({ status, cause, alarms, outcome, demonstration }: RunReport): string | undefined {
+function spoilerOf({
+  status,
+  cause,
+  alarms,
+  outcome,
+  demonstration,
+  supersededBy,
+}: RunReport): string | undefined {
+  if (supersededBy) return `Its log was imported again, as ${supersededBy}`;
   if (demonstration) return 'A person made its steps';
   if (alarms.some(({ kind }) => kind === 'device_lost')) return 'The phone was lost';
   const hasVerdict = outcome?.source === 'harness' || outcome?.source === 'person';

@@ -288,3 +288,18 @@ test('--out writes a run folder that analyze reads', async () => {
   const { steps } = JSON.parse((await cli(['analyze', path.join(out, id), '--json'])).stdout);
   expect(steps[0]).toMatchObject({ action: tap(500, 250), thought: '想', evidence: { viewChanged: true } });
 });
+
+test('a picture that was cut short is named, and the repaired log takes the place of the first', async () => {
+  const { api, settings } = await startBench();
+  const click = { action: 'click', coordinate: [1, 1] };
+  const folder = maiUi([click, click]);
+  const whole = readFileSync(path.join(folder, 'screenshot_1.png'));
+  const importing = (...flags) => cli(['import', folder, '--data', settings.data, ...flags]);
+  write(folder, 'screenshot_1.png', whole.subarray(0, whole.length / 2));
+  expect((await importing()).stderr).toContain('screenshot_1.png cannot be read as a picture');
+  write(folder, 'screenshot_1.png', whole);
+  await importing();
+  expect((await importing('--batch', 'other')).stderr).toContain('keeps the batch of its first import');
+  const { overall, spoiled } = await api.get('/compare/report.json?batch=imported');
+  expect([overall.runs, spoiled.length]).toEqual([1, 1]);
+});

@@ -115,3 +115,34 @@ test.each([
 ])('the threshold %s is refused', (text, remedy) => {
   expect(() => parseThreshold(text)).toThrow(remedy);
 });
+
+test.each([
+  ['sr >= 50%', runsOf('new', true, null, null), 'Every run has an outcome'],
+  ['regressions <= 0', runsOf('new', null, null), 'Every run has an outcome'],
+  [
+    'sr >= 50%',
+    [...runsOf('new', true), result({ agent: 'lost', spoiled: 'No phone' })],
+    'Every spoiled run was made again',
+  ],
+])('%s does not pass on runs that were not measured', (text, runs, name) => {
+  const comparison = compare([...runsOf('old', true, true), ...runs], { by: 'agent', a: 'new', b: 'old' }, 1);
+  expect(checksOf([parseThreshold(text)], comparison).at(-1)).toMatchObject({ name, status: 'failed' });
+});
+
+test('of three batches, only the candidate is gated', () => {
+  const runs = ['a', 'b', 'c'].map((batch) => result({ batch, success: batch === 'a' }));
+  const comparison = compare(runs, { by: 'batch', a: 'a', b: 'b' }, 1);
+  expect(checksOf([parseThreshold('sr >= 1')], comparison)).toMatchObject([{ status: 'passed' }]);
+});
+
+test.each([
+  [['--baseline', 'r.jsonl', '--results', 'r.jsonl'], 'would replace r.jsonl'],
+  [['--require', 'sr.diff >= 0'], 'needs two sides'],
+])('a suite refuses %j before its first run', async (flags, message) => {
+  const cwd = scratch();
+  write(cwd, 's.yaml', 'agents: {a: node}\ntasks: [{id: t, instruction: x}]');
+  expect(await cli(['suite', 's.yaml', ...flags], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
+});

@@ -119,3 +119,30 @@ test('a spoiled job waits for another phone, and a phone that spoils three tasks
   expect([spoil('good'), spoil('good')]).toEqual([true, false]);
   expect(rota.take('bad', ['bad']).slot.task).toBe('b');
 });
+
+test('agents and conditions that are named by numbers keep their order', async () => {
+  const yaml = await suiteOf(
+    'agents: {v9: run, 20: run, 10: run}\ntasks: [{id: t, instructions: {2: a, 1: b}}]',
+  );
+  expect([yaml.agents.map(({ name }) => name), yaml.conditions]).toEqual([
+    ['v9', '20', '10'],
+    ['2', '1'],
+  ]);
+  expect((await withCsv('id,instruction:2,instruction:1\nt,a,b')).conditions).toEqual(['2', '1']);
+});
+
+test.each([
+  ['[{id: t}]\nsetup: echo 发布 #话题#', undefined, 'shop.yaml:4: "#话题#" is read as a comment'],
+  ['tasks.csv', 'id,instruction,instruction notes\nt,x,y', 'tasks.csv:2: instruction: it is not used'],
+  ['tasks.csv', 'id,instruction:a,instruction:b\nt,x,', 'no instruction for "b", so the graph\'s is used'],
+])('words that would not reach the agent are named: %j %j', async (tasks, csv, warning) => {
+  const { warnings } = await suiteOf(`graph: shop # in the library\nagents: {a: run}\ntasks: ${tasks}`, csv);
+  expect(warnings).toEqual([expect.stringContaining(warning)]);
+});
+
+test('a quote that is not closed swallows no row, and a closed one may begin a cell', async () => {
+  await expect(withCsv('id,instruction\na,"x\nb,"y"\nc,z')).rejects.toThrow(
+    'a quote on line 2 is not closed',
+  );
+  expect((await withCsv('id,instruction\na,"""x"" now\nfast"')).tasks[0].instruction).toBe('"x" now\nfast');
+});

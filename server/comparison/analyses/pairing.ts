@@ -61,6 +61,11 @@ export function likelySides(choices: Choices, dimensions: Dimension[]): Sides | 
   return null;
 }
 
+/** Thresholds are about the candidate's batch, or about all but the baseline. */
+export function isGated(runs: Partial<Record<Dimension, string | null>>, sides: Sides | null): boolean {
+  return !sides || (sides.by === 'batch' ? runs.batch === sides.a : runs[sides.by] !== sides.b);
+}
+
 export function match(results: Result[], { by, a, b }: Sides): Matching {
   const sides = [a, b].map((name) => results.filter((result) => result[by] === name));
   // Where each side has one agent or one condition of its own, that is part of what is being compared.
