@@ -1,9 +1,11 @@
 <script lang="ts">
+import { callForAttention } from './alerts/attention.ts';
+import SilenceDialog from './alerts/SilenceDialog.svelte';
+import { silencing } from './alerts/silencing.svelte.ts';
 import { ApiError, messageOf } from './live/api.ts';
 import { feed } from './live/feed.svelte.ts';
 import { fleet } from './live/fleet.svelte.ts';
 import Placeholder from './parts/Placeholder.svelte';
-import { chime } from './shell/chime.ts';
 import Footer from './shell/Footer.svelte';
 import Notices from './shell/Notices.svelte';
 import Page from './shell/Page.svelte';
@@ -17,7 +19,11 @@ $effect(() => {
   document.documentElement.dataset.theme = preferences.theme;
 });
 
-$effect(() => feed.listen((event) => event.type === 'alarm' && preferences.sound && chime()));
+$effect(callForAttention);
+
+$effect(() => {
+  if (feed.status?.storeFault) fleet.poll().catch(() => {});
+});
 </script>
 
 <svelte:head>
@@ -36,6 +42,9 @@ $effect(() => feed.listen((event) => event.type === 'alarm' && preferences.sound
       <Footer />
     </div>
     <Notices />
+    {#if silencing.wish}
+      <SilenceDialog {...silencing.wish} onclose={() => (silencing.wish = null)} />
+    {/if}
   {/if}
 {:catch error}
   {#if error instanceof ApiError && error.status === 401}

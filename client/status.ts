@@ -1,5 +1,6 @@
 /** One word and one colour for the state of a run or a phone. */
 
+import type { Device } from '../stream/events.ts';
 import type { RunReport } from '../stream/report.ts';
 import type { Reading } from '../stream/results/reading.ts';
 import type { Result } from '../stream/results/result.ts';
@@ -21,6 +22,10 @@ export function runStanding({ status, outcome }: Pick<RunReport, 'status' | 'out
   return resultStanding(outcome);
 }
 
+export function isStoppable({ blindSpots }: Device): boolean {
+  return blindSpots.every(({ stoppable }) => stoppable);
+}
+
 export function phoneStanding({ device, run }: Station): Standing {
   const { state, gate } = device;
   if (state !== 'device') return { word: state.charAt(0).toUpperCase() + state.slice(1), tone: 'deviation' };
@@ -28,6 +33,7 @@ export function phoneStanding({ device, run }: Station): Standing {
   if (device.heldTaps.length > 0) return { word: 'Red line', tone: 'loop' };
   if (run?.demonstration && run.status === 'running') return { word: 'Demonstrating', tone: 'accent' };
   if (device.closedBy === 'suite') return { word: 'Between runs', tone: 'unscored' };
+  if (gate !== 'open' && !isStoppable(device)) return { word: 'May still act', tone: 'deviation' };
   if (gate === 'stopped') return { word: 'Stopped', tone: 'loop' };
   if (gate === 'paused') return { word: 'Paused', tone: 'deviation' };
   return run ? runStanding(run) : { word: 'Idle', tone: 'unscored' };

@@ -1,10 +1,24 @@
 import { z } from 'zod';
+import { ALARM_KINDS } from './alarm-kinds.ts';
 
 const port = z.int().min(0).max(65535);
 const seconds = z.number().positive().max(86_400);
 const text = z.string().trim().min(1);
 
 const detail = z.enum(['low', 'high', 'auto']);
+
+const token = z
+  .string()
+  .trim()
+  .regex(/^[!-~]+$/, 'expected ASCII letters, digits or punctuation, without spaces');
+
+const webAddress = (example: string, instead = '') =>
+  z
+    .url({ protocol: /^https?$/, error: `expected an address such as ${example}` })
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), `leave out the login${instead}`);
+
+const hook = z.strictObject({ url: webAddress('https://example.com/hook').optional() });
+const signedHook = hook.extend({ secret: text.optional() });
 
 const address = z
   .string()
@@ -21,13 +35,20 @@ export const settingsSchema = z.strictObject({
   data: text.default('~/.stepwatch'),
   graphs: text.optional(),
   ffmpeg: text.optional(),
-  token: z
-    .string()
-    .trim()
-    .regex(/^[!-~]+$/, 'expected ASCII letters, digits or punctuation, without spaces')
+  token: token.optional(),
+  viewerToken: token.optional(),
+  publicUrl: webAddress('https://bench.example.com')
+    .refine(
+      (url) => /^[^/]*\/\/[^/?#]*\/?$/.test(url),
+      'leave out the path; Stepwatch needs a host name of its own',
+    )
+    .overwrite((url) => URL.parse(url)?.origin ?? url)
     .optional(),
+  allowedHosts: z.array(text).default([]),
+  tls: z.strictObject({ cert: text.optional(), key: text.optional() }).prefault({}),
   onLoop: z.enum(['alarm', 'pause', 'stop']).default('alarm'),
   redLines: z.enum(['off', 'hold']).default('off'),
+  hideTypedText: z.boolean().default(false),
   approachSteps: z.int().min(0).default(3),
   quietSeconds: seconds.default(120),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('warn'),
@@ -38,6 +59,17 @@ export const settingsSchema = z.strictObject({
       stepBudget: z.int().min(1).default(50),
     })
     .prefault({}),
+  alerts: z
+    .strictObject({
+      kinds: z.array(z.enum(ALARM_KINDS)).optional(),
+      repeatSeconds: z.number().min(0).max(86_400).default(300),
+      webhook: signedHook.prefault({}),
+      slack: hook.prefault({}),
+      feishu: signedHook.prefault({}),
+      dingtalk: signedHook.prefault({}),
+    })
+    .prefault({}),
+  traces: z.strictObject({ url: webAddress('http://127.0.0.1:4318/v1/traces').optional() }).prefault({}),
   video: z
     .strictObject({
       source: z.enum(['auto', 'scrcpy', 'screenrecord', 'screenshots']).default('auto'),
@@ -53,13 +85,10 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   judge: z
     .strictObject({
-      baseUrl: z
-        .url({ protocol: /^https?$/, error: 'expected an address such as http://127.0.0.1:11434/v1' })
-        .refine(
-          (url) => !/^[^/]*\/\/[^/]*@/.test(url),
-          'leave out the login; the key goes into STEPWATCH_JUDGE_API_KEY',
-        )
-        .optional(),
+      baseUrl: webAddress(
+        'http://127.0.0.1:11434/v1',
+        '; the key goes into STEPWATCH_JUDGE_API_KEY',
+      ).optional(),
       model: text.optional(),
       routerModel: text.optional(),
       writerModel: text.optional(),

@@ -5,9 +5,12 @@ import { codeOf, messageOf, Problem } from './problem.ts';
 
 export interface Listening {
   address: Address;
+  stopAccepting(): void;
   /** Also ends the connections that are still open. */
   close(): Promise<void>;
 }
+
+const ADB_PORT = 5037;
 
 /** `flag` is the option with which the user picks another port. */
 export async function listen(server: Server, address: Address, flag: string): Promise<Listening> {
@@ -17,7 +20,11 @@ export async function listen(server: Server, address: Address, flag: string): Pr
     await once(server.listen(address.port, address.host), 'listening');
   } catch (error) {
     throw codeOf(error) === 'EADDRINUSE'
-      ? new Problem('conflict', `Port ${address.port} is in use`, `Free it, or choose another with ${flag}`)
+      ? new Problem(
+          'conflict',
+          `Port ${address.port} is in use`,
+          `${address.port === ADB_PORT ? 'End the adb server there with "adb kill-server"' : 'Free it'}, or choose another with ${flag}`,
+        )
       : new Problem(
           'unavailable',
           `Cannot listen on ${formatAddress(address)} (${messageOf(error)})`,
@@ -26,6 +33,7 @@ export async function listen(server: Server, address: Address, flag: string): Pr
   }
   return {
     address: { host: address.host, port: (server.address() as AddressInfo).port },
+    stopAccepting: () => void server.close(),
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       for (const socket of sockets) socket.destroy();

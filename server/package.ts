@@ -7,6 +7,8 @@ const MANIFEST = require.resolve('stepwatch/package.json');
 
 export const VERSION: string = require(MANIFEST).version;
 
+export const OLDEST_NODE: string = require(MANIFEST).engines.node.replace('>=', '');
+
 const DIST = path.join(path.dirname(MANIFEST), 'dist');
 
 export const CONSOLE_FOLDER = path.join(DIST, 'client');

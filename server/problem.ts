@@ -1,4 +1,16 @@
-export type ProblemCode = 'usage' | 'invalid' | 'not_found' | 'conflict' | 'too_large' | 'unavailable';
+/** Each kind of problem, with its HTTP status. */
+export const STATUS_OF = {
+  usage: 400,
+  invalid: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  unavailable: 503,
+} as const;
+
+export type ProblemCode = keyof typeof STATUS_OF;
 
 /** A failure that the user can put right. It is shown as a message, never with a stack trace. */
 export class Problem extends Error {

@@ -1,13 +1,15 @@
-/** Starts the whole of Stepwatch: the monitor, its API and the console. */
-import { createServer } from 'node:http';
+/** Starts the whole of Stepwatch: the monitor, its API and console, and what it tells other systems. */
 import { getRequestListener } from '@hono/node-server';
 import pino, { type Logger } from 'pino';
-import { formatAddress, type Settings } from '../config/settings.ts';
+import type { Settings } from '../config/settings.ts';
+import { Door } from './access/door.ts';
+import { startWebhooks } from './alerts/webhooks.ts';
 import { createApp } from './api/app.ts';
 import { type CallingCard, leaveCard, removeCard, storedToken } from './api/calling-card.ts';
-import { serveSockets } from './api/sockets.ts';
-import { type Listening, listen, reachableAt } from './listen.ts';
+import { openSite } from './api/site.ts';
+import { createSockets } from './api/sockets.ts';
 import { Monitor } from './monitor/monitor.ts';
+import { Metrics } from './telemetry/prometheus.ts';
 
 export interface Stepwatch extends CallingCard {
   monitor: Monitor;
@@ -18,22 +20,38 @@ export interface Stepwatch extends CallingCard {
 
 export async function startStepwatch(settings: Settings): Promise<Stepwatch> {
   const log: Logger = pino({ level: settings.logLevel, base: null }, process.stderr);
+  const { url: tracesUrl } = settings.traces;
+  // OpenTelemetry takes long to load, and most benches do without it.
+  const traces = tracesUrl && (await import('./telemetry/traces.ts'));
   const monitor = await Monitor.start(settings, log);
-  let http: Listening | undefined;
+  const parts: { close(): unknown }[] = [monitor];
   const close = async (): Promise<void> => {
     await removeCard(settings.data);
-    await http?.close();
-    await monitor.close();
+    for (const part of parts.splice(0).reverse()) await part.close();
   };
   try {
     const graphFaults = await monitor.graphs.scan();
     const token = settings.token ?? (await storedToken(settings.data));
-    const server = createServer(
-      getRequestListener(createApp(monitor, token, log).fetch, { overrideGlobalObjects: false }),
+    const door = new Door(settings, token);
+    const site = await openSite(settings);
+    const { url, publicUrl, servers } = site;
+
+    const webhooks = startWebhooks(monitor, publicUrl ?? url);
+    const metrics = new Metrics(monitor, webhooks);
+    parts.push(
+      ...webhooks,
+      metrics,
+      ...(traces ? [traces.exportTraces(monitor, tracesUrl, publicUrl ?? url)] : []),
+      site,
     );
-    serveSockets(server, monitor, token);
-    http = await listen(server, { host: settings.host, port: settings.port }, '--port');
-    const card = { url: `http://${formatAddress(reachableAt(http.address))}`, token };
+
+    const answer = getRequestListener(createApp({ monitor, door, webhooks, metrics }).fetch, {
+      overrideGlobalObjects: false,
+    });
+    const serveSockets = createSockets(monitor, door);
+    for (const server of servers) serveSockets(server.on('request', answer));
+
+    const card = { url, publicUrl, token };
     await leaveCard(settings.data, card);
     return { ...card, monitor, graphFaults, close };
   } catch (error) {

@@ -1,4 +1,5 @@
 /** The catalogue of events. They are stored and sent as they stand here, so fields are only ever added. */
+import type { ALARM_KINDS } from '../config/alarm-kinds.ts';
 import type { Action, Size } from './actions.ts';
 import type { Label, Reason } from './assess/labels.ts';
 import type { Tally } from './assess/metrics.ts';
@@ -7,6 +8,7 @@ import type { Loop } from './loops/watch.ts';
 import type { Hints } from './screens/match/hints.ts';
 import type { Match, Quality } from './screens/sight.ts';
 import type { EndStatus } from './signals.ts';
+import type { Silence } from './silences.ts';
 import type { JudgingEvent } from './verdicts.ts';
 import type { VideoStatus } from './video/frame.ts';
 
@@ -58,16 +60,7 @@ export interface StepEvent {
   tally: Tally;
 }
 
-export type AlarmKind =
-  | 'loop'
-  | 'long_deviation'
-  | 'idle'
-  | 'step_budget'
-  | 'finish_outside_goal'
-  | 'device_lost'
-  | 'judge_zeros'
-  | 'recording_stopped'
-  | 'red_line';
+export type AlarmKind = (typeof ALARM_KINDS)[number];
 
 export interface Alarm {
   id: string;
@@ -79,7 +72,7 @@ export interface Alarm {
 export type AlarmEvent =
   | { type: 'alarm'; alarm: Alarm }
   | { type: 'alarm_cleared'; id: string }
-  | { type: 'alarm_acknowledged'; id: string };
+  | { type: 'alarm_acknowledged'; id: string; by?: string };
 
 /** An operator's word on the loops that touch these steps. `dismissed: false` takes it back. */
 export interface LoopReviewEvent {
@@ -158,6 +151,12 @@ export interface ExplorationEvent {
   states: number;
 }
 
+/** A way to the phone that Stepwatch cannot read. Unless it is `stoppable`, no gate closes it either. */
+export interface BlindSpot {
+  cause: string;
+  stoppable: boolean;
+}
+
 export interface Device {
   serial: string;
   /** adb's own word, such as `device`, `offline` or `unauthorized`; or `stalled`, or `disconnected`. */
@@ -177,6 +176,7 @@ export interface Device {
   /** The apps that agents have used since the last reset. */
   apps: string[];
   video: VideoStatus;
+  blindSpots: BlindSpot[];
 }
 
 export interface CommandEvent {
@@ -209,6 +209,18 @@ export interface Gap {
   videoLostAt?: number;
 }
 
+/** A request with which an operator has changed something, or tried to. */
+export interface ControlEvent {
+  type: 'control';
+  actor: string;
+  what: string;
+  method: string;
+  path: string;
+  status: number;
+  /** The fields of its body that say what was decided. */
+  detail: object;
+}
+
 export type Event =
   | {
       type: 'run_started';
@@ -232,6 +244,9 @@ export type Event =
   | { type: 'superseded'; by: string }
   | ({ type: 'gap' } & Gap)
   | { type: 'run_ended'; status: EndStatus; cause: string }
+  | { type: 'run_deleted'; id: string }
+  | { type: 'silence'; silence: Silence }
+  | ControlEvent
   | ExplorationEvent
   | { type: 'device'; device: Device };
 

@@ -25,6 +25,7 @@ export interface AlarmRecord extends Alarm {
   raisedAt: number;
   clearedAt: number | null;
   acknowledgedAt: number | null;
+  acknowledgedBy?: string;
 }
 
 export interface CountedStep extends StepRecord {
@@ -146,12 +147,15 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
       applyStep(report, event);
       break;
     case 'alarm':
-      report.alarms.push({ ...event.alarm, raisedAt: event.at, clearedAt: null, acknowledgedAt: null });
+      // One that had to wait for room on the disk may be in the report already.
+      if (!report.alarms.some(({ id, raisedAt }) => id === event.alarm.id && raisedAt === event.at))
+        report.alarms.push({ ...event.alarm, raisedAt: event.at, clearedAt: null, acknowledgedAt: null });
       break;
     case 'alarm_cleared':
     case 'alarm_acknowledged': {
       const alarm = report.alarms.findLast(({ id }) => id === event.id);
       if (alarm) alarm[event.type === 'alarm_cleared' ? 'clearedAt' : 'acknowledgedAt'] ??= event.at;
+      if (alarm && event.type === 'alarm_acknowledged') alarm.acknowledgedBy ??= event.by;
       break;
     }
     case 'loop_reviewed':

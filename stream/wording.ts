@@ -3,7 +3,7 @@ import { swipeDirection } from './action-likeness.ts';
 import type { Action } from './actions.ts';
 import type { Label, Reason } from './assess/labels.ts';
 import type { Metrics } from './assess/metrics.ts';
-import type { Outcome, StepRecord } from './events.ts';
+import type { AlarmKind, Outcome, StepRecord } from './events.ts';
 import type { Edge } from './graph/schema.ts';
 import type { Obstacle } from './screens/sight.ts';
 
@@ -42,6 +42,18 @@ export const OBSTACLE_WORDS: Record<Obstacle, string> = {
   dialog: 'only one has a dialog or sheet',
   tab: 'another tab is selected',
   activity: 'another activity has the focus',
+};
+
+export const ALARM_WORDS: Record<AlarmKind, string> = {
+  loop: 'Loops',
+  long_deviation: 'Long deviations',
+  idle: 'Idle alarms',
+  step_budget: 'Step budget alarms',
+  finish_outside_goal: 'Finishes outside a goal',
+  device_lost: 'Lost phones',
+  judge_zeros: "The judge's alarms",
+  recording_stopped: 'Stopped recordings',
+  red_line: 'Red lines',
 };
 
 export const SOURCE_WORDS: Record<Outcome['source'], string> = {

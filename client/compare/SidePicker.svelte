@@ -13,7 +13,8 @@ const { choices, paired } = $derived(comparison);
 function pick(side: 'a' | 'b', name: string): void {
   if (!paired) return;
   const isSwap = name === paired[side === 'a' ? 'b' : 'a'];
-  const { a, b } = isSwap ? { a: paired.b, b: paired.a } : { ...paired, [side]: name };
+  const chosen = side === 'a' ? [name, paired.b] : [paired.a, name];
+  const [a = null, b = null] = isSwap ? [paired.b, paired.a] : chosen;
   route.set({ by: paired.by, candidate: a, base: b });
 }
 

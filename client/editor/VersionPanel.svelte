@@ -74,7 +74,7 @@ async function remove(): Promise<void> {
             class="button small"
             type="button"
             aria-label="Restore version {version}"
-            disabled={!feed.isLive}
+            disabled={!feed.mayWrite}
             onclick={() => restore(id)}
           >
             Restore

@@ -29,7 +29,7 @@ export class Editor {
   }
 
   get isLocked(): boolean {
-    return this.isPinned || this.#isBusy || !feed.isLive;
+    return this.isPinned || this.#isBusy || !feed.mayWrite;
   }
 
   get canUndo(): boolean {

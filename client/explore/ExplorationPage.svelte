@@ -71,7 +71,7 @@ const source = explorationSource(
               class="button"
               type="button"
               data-tone="loop"
-              disabled={!feed.isLive}
+              disabled={!feed.mayWrite}
               onclick={() => stopExploring(id)}
             >
               <Square size="0.85rem" />Stop
@@ -81,7 +81,7 @@ const source = explorationSource(
               <button
                 class="button"
                 type="button"
-                disabled={!feed.isLive}
+                disabled={!feed.mayWrite}
                 onclick={() => attempt(routes.resume.$post({ ...byId(id), json: {} }))}
               >
                 <Play size="0.85rem" />Resume

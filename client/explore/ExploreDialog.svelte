@@ -104,7 +104,7 @@ async function start(event: SubmitEvent): Promise<void> {
       <div class="row">
         <span class="grow"></span>
         <button class="button" type="button" onclick={onclose}>Cancel</button>
-        <button class="button" type="submit" data-tone="accent" disabled={!feed.isLive}>
+        <button class="button" type="submit" data-tone="accent" disabled={!feed.mayWrite}>
           Start exploring
         </button>
       </div>

@@ -19,10 +19,10 @@ const verdict = $derived(target === 'outcome' ? run.judgement.outcome : run.judg
   <p class="muted" role="status">Waiting for the judge…</p>
 {:else}
   <div class="row">
-    <button class="button" type="button" disabled={!feed.isLive} onclick={() => askJudge(run.id, [target])}>
+    <button class="button" type="button" disabled={!feed.mayWrite} onclick={() => askJudge(run.id, [target])}>
       {verdict ? 'Try again' : target === 'outcome' ? 'Judge the outcome' : 'Judge this step'}
     </button>
-    <button class="button" type="button" disabled={!feed.isLive} onclick={() => askJudge(run.id)}>
+    <button class="button" type="button" disabled={!feed.mayWrite} onclick={() => askJudge(run.id)}>
       Judge all that lacks a verdict
     </button>
   </div>

@@ -65,7 +65,7 @@ async function save(event: SubmitEvent): Promise<void> {
     required
     bind:value={reason}
   >
-  <button class="button" type="submit" disabled={!feed.isLive}>Correct</button>
+  <button class="button" type="submit" disabled={!feed.mayWrite}>Correct</button>
 </form>
 
 <style>

@@ -27,7 +27,7 @@ let isBriefing = $state(false);
   <header class="row">
     <h1 class="grow">Graphs</h1>
     <ImportButton ondone={() => source.refresh()} />
-    <button class="button" type="button" disabled={!feed.isLive} onclick={() => (isBriefing = true)}>
+    <button class="button" type="button" disabled={!feed.mayWrite} onclick={() => (isBriefing = true)}>
       <Compass size="0.9rem" />Explore an app
     </button>
   </header>

@@ -29,7 +29,7 @@ async function use({ device, run }: Station): Promise<void> {
         class="button small"
         type="button"
         data-tone="accent"
-        disabled={!feed.isLive}
+        disabled={!feed.mayWrite}
         onclick={() => use(station)}
       >
         <Smartphone size="0.85rem" />{station.run?.status === 'running' ? 'The run on' : 'The next run on'}

@@ -50,6 +50,18 @@ export function acknowledge(id: string, alarms: AlarmRecord[]): Promise<boolean>
   return attempt(Promise.all(alarms.map((alarm) => route.$post({ param: { id, alarm: alarm.id } }))));
 }
 
+export function silence(json: InferRequestType<typeof api.silences.$post>['json']): Promise<boolean> {
+  return attempt(api.silences.$post({ json }));
+}
+
+export function endSilence(id: string): Promise<boolean> {
+  return attempt(api.silences[':id'].$delete({ param: { id } }));
+}
+
+export function deleteRun(id: string): Promise<boolean> {
+  return attempt(api.runs[':id'].$delete({ param: { id } }));
+}
+
 export function reviewLoop(id: string, step: number, dismissed: boolean): Promise<boolean> {
   return attempt(
     api.runs[':id'].loops[':step{\\d+}'].$put({ param: { id, step: String(step) }, json: { dismissed } }),

@@ -24,6 +24,10 @@ class Feed {
     return this.connection === 'live';
   }
 
+  get mayWrite(): boolean {
+    return this.isLive && this.status?.actor.role === 'operator';
+  }
+
   start(since: number): void {
     this.#seq = since;
     this.#connect();
@@ -62,7 +66,8 @@ class Feed {
     }
     // The server now has another data folder, so nothing that we hold is true.
     if (message.lastSeq < this.#seq) location.reload();
-    if (!this.isLive) this.clockOffsetMs = message.at - Date.now();
+    const offsetMs = message.at - Date.now();
+    if (!this.isLive || Math.abs(offsetMs - this.clockOffsetMs) > SILENCE_MS) this.clockOffsetMs = offsetMs;
     this.status = message;
     this.connection = 'live';
     this.#retryMs = RETRY_MS.first;

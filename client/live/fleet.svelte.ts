@@ -2,6 +2,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 import type { Device } from '../../stream/events.ts';
 import type { AlarmRecord, RunReport } from '../../stream/report.ts';
+import { silences } from '../alerts/silences.svelte.ts';
 import { answer, api } from './api.ts';
 import { feed } from './feed.svelte.ts';
 import type { Resource } from './resource.svelte.ts';
@@ -11,6 +12,7 @@ export interface Station {
   device: Device;
   run: RunReport | null;
   alarms: AlarmRecord[];
+  fresh: AlarmRecord[];
 }
 
 /** Nothing can clear the alarm of a run that is over, so acknowledging it does. */
@@ -18,6 +20,11 @@ export function openAlarms({ alarms, status }: RunReport): AlarmRecord[] {
   return alarms.filter(
     ({ clearedAt, acknowledgedAt }) => !clearedAt && (status === 'running' || !acknowledgedAt),
   );
+}
+
+/** The open alarms that nobody has acknowledged or silenced. */
+export function freshAlarms(run: RunReport): AlarmRecord[] {
+  return openAlarms(run).filter(({ acknowledgedAt, kind }) => !acknowledgedAt && !silences.over(run, kind));
 }
 
 class Fleet {
@@ -28,16 +35,15 @@ class Fleet {
   readonly stations: Station[] = $derived(
     [...this.#devices.values()].map((device) => {
       const run = this.#runs.get(device.serial)?.source.value ?? null;
-      return { device, run, alarms: run ? openAlarms(run) : [] };
+      return { device, run, alarms: run ? openAlarms(run) : [], fresh: run ? freshAlarms(run) : [] };
     }),
   );
 
-  readonly unacknowledged: number = $derived(
-    this.stations.flatMap(({ alarms }) => alarms).filter(({ acknowledgedAt }) => !acknowledgedAt).length,
-  );
+  readonly unacknowledged: number = $derived(this.stations.flatMap(({ fresh }) => fresh).length);
 
   async start(): Promise<void> {
     const { devices, seq } = await answer(api.devices.$get());
+    await silences.start();
     devices.sort((a, b) => a.serial.localeCompare(b.serial, 'en', { numeric: true }));
     for (const device of devices) this.#update(device);
     feed.listen((event) => {
@@ -46,6 +52,12 @@ class Fleet {
       if (source?.error) void source.load();
     });
     feed.start(seq);
+  }
+
+  /** While nothing can be stored, no event comes. */
+  async poll(): Promise<void> {
+    for (const device of (await answer(api.devices.$get())).devices) this.#update(device);
+    await Promise.all([...this.#runs.values()].map(({ source }) => source.refresh()));
   }
 
   station(serial: string | null): Station | undefined {

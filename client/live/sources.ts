@@ -20,14 +20,14 @@ export function runSource(id: string): Resource<RunReport> {
 
 /** Oldest first. */
 export function eventSource(
-  of: { run: string } | { serial: string },
+  of: Partial<Pick<LoggedEvent, 'type'> & { run: string; serial: string }>,
   limit = MAX_RAW_EVENTS,
 ): Resource<LoggedEvent[]> {
   const query = { ...of, order: 'newest', limit: String(limit) };
   return new Resource<LoggedEvent[]>(
     async () => (await answer(api.events.$get({ query }))).events.reverse(),
     (events, event) => {
-      const belongs = 'run' in of ? event.run === of.run : event.serial === of.serial;
+      const belongs = (['run', 'serial', 'type'] as const).every((key) => !of[key] || event[key] === of[key]);
       if (belongs && event.seq > (events.at(-1)?.seq ?? 0) && events.push(event) > limit * 1.2) {
         events.splice(0, events.length - limit);
       }

@@ -1,23 +1,35 @@
 <script lang="ts">
-import { BellRing, Eye } from '@lucide/svelte';
+import { BellOff, BellRing, Eye } from '@lucide/svelte';
 import type { AlarmRecord, RunReport } from '../../stream/report.ts';
+import { silences } from '../alerts/silences.svelte.ts';
+import { silencing } from '../alerts/silencing.svelte.ts';
 import { formatSpan } from '../format.ts';
 import { serverNow } from '../live/clock.svelte.ts';
 import { acknowledge, decideTap } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';
+import { freshAlarms } from '../live/fleet.svelte.ts';
 import { hrefOf } from '../shell/route.svelte.ts';
 
 /** All the open alarms of one run. */
 const { run, alarms }: { run: RunReport; alarms: AlarmRecord[] } = $props();
 
-const fresh = $derived(alarms.filter(({ acknowledgedAt }) => !acknowledgedAt));
+const fresh = $derived(freshAlarms(run));
+const unseen = $derived(alarms.filter(({ acknowledgedAt }) => !acknowledgedAt));
 const heldTap = $derived(
   run.status === 'running' ? alarms.find(({ kind }) => kind === 'red_line') : undefined,
 );
 const first = $derived(heldTap ?? fresh[0] ?? alarms[0]);
 /** Whoever allows a tap must see which. */
 const messages = $derived(heldTap?.message ?? alarms.map(({ message }) => message).join(' · '));
-const Icon = $derived(fresh.length > 0 ? BellRing : Eye);
+const silence = $derived(first && silences.over(run, first.kind));
+const Icon = $derived(fresh.length > 0 ? BellRing : silence ? BellOff : Eye);
+const facts = $derived([
+  run.serial,
+  first && `${formatSpan(serverNow() - first.raisedAt)} ago`,
+  alarms.length > 1 && `${alarms.length} alarms`,
+  first?.acknowledgedBy && `seen by ${first.acknowledgedBy}`,
+  silence && `silenced by ${silence.by}`,
+]);
 </script>
 
 {#if first}
@@ -25,18 +37,14 @@ const Icon = $derived(fresh.length > 0 ? BellRing : Eye);
     <Icon size="1.15rem" />
     <a class="grow" href={hrefOf('runs', run.id, { step: first.step })} title={messages}>
       <b class={[!heldTap && 'clip']} role="alert">{messages}</b>
-      <small class="clip muted">
-        {run.serial} · {formatSpan(serverNow() - first.raisedAt)} ago{alarms.length > 1
-          ? ` · ${alarms.length} alarms`
-          : ''}
-      </small>
+      <small class="clip muted">{facts.filter(Boolean).join(' · ')}</small>
     </a>
     {#if heldTap}
       {#each [false, true] as allowed (allowed)}
         <button
           class="button"
           type="button"
-          disabled={!feed.isLive}
+          disabled={!feed.mayWrite}
           onclick={() => decideTap(run.serial ?? '', heldTap.id, allowed)}
         >
           {allowed ? 'Allow' : 'Refuse'}
@@ -46,10 +54,20 @@ const Icon = $derived(fresh.length > 0 ? BellRing : Eye);
       <button
         class="button"
         type="button"
-        disabled={fresh.length === 0 || !feed.isLive}
-        onclick={() => acknowledge(run.id, fresh)}
+        disabled={unseen.length === 0 || !feed.mayWrite}
+        onclick={() => acknowledge(run.id, unseen)}
       >
-        {fresh.length > 0 ? 'Acknowledge' : 'Acknowledged'}
+        {unseen.length > 0 ? 'Acknowledge' : 'Acknowledged'}
+      </button>
+      <button
+        class="button"
+        type="button"
+        title="Silence"
+        aria-label="Silence"
+        disabled={!feed.mayWrite}
+        onclick={() => silencing.begin(run, first)}
+      >
+        <BellOff size="0.9rem" />
       </button>
     {/if}
   </div>

@@ -3,6 +3,7 @@ import { Pause, Play, RotateCcw, Square } from '@lucide/svelte';
 import type { Device } from '../../stream/events.ts';
 import { pause, resume, stop, stopExploring } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';
+import { isStoppable } from '../status.ts';
 import ResetDialog from './ResetDialog.svelte';
 
 const { device }: { device: Device } = $props();
@@ -10,10 +11,11 @@ const { serial, gate, exploration } = $derived(device);
 
 let resetting = $state(false);
 
+const canStop = $derived(exploration !== null || isStoppable(device));
 const ToggleIcon = $derived(gate === 'open' || exploration ? Pause : Play);
 </script>
 
-<fieldset aria-label="Controls of {serial}" disabled={!feed.isLive}>
+<fieldset aria-label="Controls of {serial}" disabled={!feed.mayWrite}>
   <button
     class="button"
     type="button"
@@ -25,11 +27,18 @@ const ToggleIcon = $derived(gate === 'open' || exploration ? Pause : Play);
   <button
     class="button"
     type="button"
-    data-tone="loop"
+    data-tone={canStop ? 'loop' : 'deviation'}
+    title={canStop
+      ? undefined
+      : 'It refuses what crosses the proxy and ends the run. This agent has another way to the phone.'}
     disabled={gate === 'stopped' && !exploration}
     onclick={() => (exploration ? stopExploring(exploration) : stop(serial))}
   >
-    <Square size="0.85rem" />Stop
+    {#if canStop}
+      <Square size="0.85rem" />Stop
+    {:else}
+      Close gate
+    {/if}
   </button>
   <button class="button" type="button" onclick={() => (resetting = true)}>
     <RotateCcw size="0.85rem" />Reset

@@ -23,7 +23,7 @@ function pick(): void {
 }
 </script>
 
-<button class="button" type="button" {title} disabled={!feed.isLive} onclick={() => input.click()}>
+<button class="button" type="button" {title} disabled={!feed.mayWrite} onclick={() => input.click()}>
   <FolderUp size="0.9rem" />{label}
 </button>
 <input type="file" hidden webkitdirectory bind:this={input} onchange={pick}>

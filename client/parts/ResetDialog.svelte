@@ -45,7 +45,7 @@ async function submit(event: SubmitEvent): Promise<void> {
         class="button"
         type="submit"
         data-tone={clearData.length > 0 ? 'loop' : 'accent'}
-        disabled={busy || !isConfirmed || !feed.isLive}
+        disabled={busy || !isConfirmed || !feed.mayWrite}
       >
         {busy ? 'Resetting…' : clearData.length > 0 ? 'Erase and reset' : 'Reset the phone'}
       </button>

@@ -19,7 +19,7 @@ let isBriefing = $state(false);
 
 const shown = $derived(station.run?.demonstration && station.run.status === 'running' ? station.run : null);
 const isOperating = $derived(hasAsked || shown !== null);
-const isAway = $derived(!feed.isLive || gate === 'stopped' || device.state !== 'device');
+const isAway = $derived(!feed.mayWrite || gate === 'stopped' || device.state !== 'device');
 
 $effect(() => {
   if (gate !== 'paused') hasAsked = false;

@@ -34,7 +34,7 @@ async function handBack(): Promise<void> {
 }
 </script>
 
-<fieldset aria-label="Take-over" disabled={!feed.isLive}>
+<fieldset aria-label="Take-over" disabled={!feed.mayWrite}>
   <form class="row" onsubmit={type}>
     <input
       class="field grow"

@@ -6,6 +6,7 @@ import { fleet } from '../live/fleet.svelte.ts';
 import { eventSource } from '../live/sources.ts';
 import AlarmCard from '../parts/AlarmCard.svelte';
 import Badge from '../parts/Badge.svelte';
+import BlindSpots from '../parts/BlindSpots.svelte';
 import Controls from '../parts/Controls.svelte';
 import Loaded from '../parts/Loaded.svelte';
 import Placeholder from '../parts/Placeholder.svelte';
@@ -34,6 +35,7 @@ const source = $derived(eventSource({ serial }, SHOWN_EVENTS));
       <a class="button" href="/runs?q={encodeURIComponent(serial)}">Its runs</a>
       <Controls device={station.device} />
     </header>
+    <BlindSpots device={station.device} />
     <div class="columns">
       <div class="screen"><LivePhone {station} /></div>
       <section class="panel">
@@ -51,7 +53,7 @@ const source = $derived(eventSource({ serial }, SHOWN_EVENTS));
             <button
               class="button small"
               type="button"
-              disabled={!feed.isLive}
+              disabled={!feed.mayWrite}
               onclick={() => setNextTask(serial, null)}
             >
               Clear
@@ -60,7 +62,7 @@ const source = $derived(eventSource({ serial }, SHOWN_EVENTS));
         {/if}
         {#if feed.status}
           <h3>Point an agent at it</h3>
-          <code>export ADB_SERVER_SOCKET=tcp:{feed.status.proxy} ANDROID_SERIAL={serial}</code>
+          <code>ADB_SERVER_SOCKET=tcp:{feed.status.proxy} ANDROID_SERIAL={serial}</code>
         {/if}
         <h3>Raw events, newest first</h3>
         <Loaded {source} name="the events">

@@ -37,7 +37,7 @@ const rows = $derived.by((): StepRecord[][] => {
     <button
       class="button"
       type="button"
-      disabled={!feed.isLive}
+      disabled={!feed.mayWrite}
       onclick={() => reviewLoop(run.id, loop.from, !isDismissed)}
     >
       {isDismissed ? 'It is a loop' : 'Not a loop'}

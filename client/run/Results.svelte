@@ -30,7 +30,7 @@ $effect(() => source.open());
       <button
         class="button"
         type="button"
-        disabled={!feed.isLive}
+        disabled={!feed.mayWrite}
         onclick={() => attachTask(run.id, newer.id, run.task?.id ?? '')}
       >
         Relabel with version {newer.version}

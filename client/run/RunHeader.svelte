@@ -2,6 +2,7 @@
 import { GraduationCap, Layers, Link, Workflow } from '@lucide/svelte';
 import type { RunReport } from '../../stream/report.ts';
 import { counted } from '../../stream/wording.ts';
+import { silencing } from '../alerts/silencing.svelte.ts';
 import { formatDate, formatSpan, formatTime, titleOf } from '../format.ts';
 import { serverNow } from '../live/clock.svelte.ts';
 import { acknowledge } from '../live/commands.ts';
@@ -9,6 +10,7 @@ import { feed } from '../live/feed.svelte.ts';
 import { fleet, openAlarms } from '../live/fleet.svelte.ts';
 import AlarmCard from '../parts/AlarmCard.svelte';
 import Badge from '../parts/Badge.svelte';
+import BlindSpots from '../parts/BlindSpots.svelte';
 import Controls from '../parts/Controls.svelte';
 import { shortcuts } from '../shell/keys.ts';
 import { hrefOf } from '../shell/route.svelte.ts';
@@ -43,7 +45,12 @@ $effect(() => {
 });
 </script>
 
-<svelte:window onkeydown={shortcuts({ a: () => feed.isLive && acknowledge(run.id, alarms) })} />
+<svelte:window
+  onkeydown={shortcuts({
+    a: () => feed.mayWrite && acknowledge(run.id, alarms),
+    s: () => silencing.begin(run, alarms[0]),
+  })}
+/>
 
 <header class="row">
   <div class="title">
@@ -79,11 +86,11 @@ $effect(() => {
     </button>
   {/if}
   {#if run.status !== 'running' && run.steps.length > 0}
-    <button class="button" type="button" disabled={!feed.isLive} onclick={() => (learning = true)}>
+    <button class="button" type="button" disabled={!feed.mayWrite} onclick={() => (learning = true)}>
       <GraduationCap size="0.9rem" />{run.task ? 'Learn its route' : 'Learn a task'}
     </button>
   {/if}
-  <button class="button" type="button" disabled={!feed.isLive} onclick={() => (attaching = true)}>
+  <button class="button" type="button" disabled={!feed.mayWrite} onclick={() => (attaching = true)}>
     <Link size="0.9rem" />{run.task ? 'Change task' : 'Attach a task'}
   </button>
   {#if station}
@@ -91,6 +98,9 @@ $effect(() => {
   {/if}
 </header>
 
+{#if station}
+  <BlindSpots device={station.device} />
+{/if}
 {#each run.gaps.filter(({ videoLostAt }) => !videoLostAt) as { at, cause }}
   <p class="note" data-tone="loop">
     Something is missing{run.imported ? '' : ` before ${formatTime(at)}`}. {cause}

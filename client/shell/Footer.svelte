@@ -13,7 +13,7 @@ const isLost = $derived(feed.connection === 'lost');
   {#if isLost}
     <span>What you see is {formatSpan(silentMs())} old</span>
   {:else if feed.status}
-    {const { lagMs, proxy, adb, adbFault, onLoop, judge } = $derived(feed.status)}
+    {const { lagMs, proxy, adb, adbFault, onLoop, judge, storeFault, actor } = $derived(feed.status)}
     <span>Lag {formatSeconds(lagMs)}</span>
     <span>On a loop: {onLoop}</span>
     {#if judge}
@@ -25,10 +25,16 @@ const isLost = $derived(feed.connection === 'lost');
       <a href="/review">No judge</a>
     {/if}
     <span class="grow"></span>
+    {#if storeFault}
+      <b class="fault" role="alert">Nothing is being stored: {storeFault}. The gates still work.</b>
+    {/if}
     {#if adbFault}
       <span class="fault" title={adbFault}>No adb server</span>
     {/if}
     <span class="addresses">Proxy {proxy} → adb {adb}</span>
+    <a href="/activity" title="Who has done what"
+      >{actor.name}{actor.role === 'viewer' ? ' (view only)' : ''}</a
+    >
   {/if}
 </footer>
 

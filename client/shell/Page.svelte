@@ -1,4 +1,6 @@
 <script lang="ts">
+import ActivityPage from '../activity/ActivityPage.svelte';
+import AlertsPage from '../alerts/AlertsPage.svelte';
 import AuditPage from '../audit/AuditPage.svelte';
 import BatchList from '../compare/BatchList.svelte';
 import ComparePage from '../compare/ComparePage.svelte';
@@ -50,6 +52,10 @@ const id = $derived(new URLSearchParams(`id=${encodedId ?? ''}`).get('id'));
     <SuitePage name={id} />
   {:else if section === 'review'}
     <ReviewPage />
+  {:else if section === 'alerts'}
+    <AlertsPage />
+  {:else if section === 'activity'}
+    <ActivityPage />
   {:else if section === 'audits' && id}
     <AuditPage {id} />
   {:else if section === 'phones' && id}

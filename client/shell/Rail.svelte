@@ -1,5 +1,6 @@
 <script lang="ts">
 import {
+  Bell,
   GitCompareArrows,
   History,
   Keyboard,
@@ -25,6 +26,7 @@ const SECTIONS = [
   { href: '/compare', label: 'Compare', Icon: GitCompareArrows, pattern: /^\/(compare|suites)/ },
   { href: '/review', label: 'Review', Icon: Scale, pattern: /^\/(review|audits)/ },
   { href: '/graphs', label: 'Graphs', Icon: Workflow, pattern: /^\/(graphs|explorations)/ },
+  { href: '/alerts', label: 'Alerts', Icon: Bell, pattern: /^\/alerts/ },
 ];
 
 let helping = $state(false);
@@ -123,6 +125,11 @@ b {
     padding: 0.25rem 0.5rem;
     border-top: 1px solid var(--line);
     border-right: 0;
+  }
+
+  a,
+  button {
+    min-width: 0;
   }
 
   img,

@@ -13,6 +13,7 @@ const GROUPS = {
     ['← ↑ → ↓', 'Move between phones'],
     ['Enter', 'Open the run'],
     ['a', 'Acknowledge its alarms, or the first that is new'],
+    ['s', 'Silence them'],
   ],
   Run: [
     ['Space', 'Play or pause the replay'],
@@ -20,7 +21,7 @@ const GROUPS = {
     [',  .', 'Previous or next frame of the video'],
     ['p  n', 'Previous or next problem'],
     ['l', 'Follow live'],
-    ['a', 'Acknowledge'],
+    ['a  s', 'Acknowledge or silence'],
   ],
   Review: [
     ['1  0', 'Right or wrong'],

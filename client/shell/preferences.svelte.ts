@@ -4,6 +4,12 @@ class Preferences {
     localStorage.getItem('theme') ?? (matchMedia('(prefers-color-scheme: light)').matches ? 'light' : 'dark'),
   );
   sound = $state(localStorage.getItem('sound') === 'on');
+  notifies = $state(localStorage.getItem('notifications') === 'on');
+
+  setNotifies(notifies: boolean): void {
+    this.notifies = notifies;
+    localStorage.setItem('notifications', notifies ? 'on' : 'off');
+  }
 
   toggleTheme(): void {
     this.theme = this.theme === 'dark' ? 'light' : 'dark';

@@ -38,7 +38,7 @@ function stop(): void {
         <Badge {...standingOf(isRunning, done === slots.length)} />
         <span class="grow"></span>
         {#if isRunning}
-          <button class="button" type="button" data-tone="loop" disabled={!feed.isLive} onclick={stop}>
+          <button class="button" type="button" data-tone="loop" disabled={!feed.mayWrite} onclick={stop}>
             Stop the suite
           </button>
         {/if}

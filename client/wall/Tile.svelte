@@ -4,6 +4,7 @@ import { formatSpan, titleOf } from '../format.ts';
 import { serverNow } from '../live/clock.svelte.ts';
 import type { Station } from '../live/fleet.svelte.ts';
 import Badge from '../parts/Badge.svelte';
+import BlindSpots from '../parts/BlindSpots.svelte';
 import ClassBadge from '../parts/ClassBadge.svelte';
 import ClassStrip from '../parts/ClassStrip.svelte';
 import Controls from '../parts/Controls.svelte';
@@ -37,7 +38,10 @@ const facts = $derived(
     <Badge {...phoneStanding(station)} />
   </header>
   <a class="body" data-phone={device.serial} {href}>
-    <div class="screen"><LiveScreen {station} /></div>
+    <div class="screen">
+      <LiveScreen {station} />
+      <div class="over stack"><BlindSpots {device} /></div>
+    </div>
     <b class="clip" title={run?.instruction}
       >{run ? titleOf(run) : device.exploration ? 'Exploring an app' : 'Waiting for an agent'}</b
     >
@@ -101,7 +105,18 @@ b {
   font-size: 0.68rem;
 }
 
+/* It lies on the screen, so that no tile grows. */
+.over {
+  position: absolute;
+  inset: auto 0 0;
+  max-height: 100%;
+  overflow: hidden;
+  border-radius: 0.5rem;
+  background: var(--panel);
+}
+
 .screen {
+  position: relative;
   height: clamp(16rem, 100vh - 24rem, 34rem);
   margin-bottom: 0.3rem;
 }

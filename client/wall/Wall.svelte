@@ -1,9 +1,10 @@
 <script lang="ts">
 import { BellOff } from '@lucide/svelte';
+import { silencing } from '../alerts/silencing.svelte.ts';
 import { matches } from '../format.ts';
 import { acknowledge } from '../live/commands.ts';
 import { feed } from '../live/feed.svelte.ts';
-import { fleet } from '../live/fleet.svelte.ts';
+import { fleet, type Station } from '../live/fleet.svelte.ts';
 import AlarmCard from '../parts/AlarmCard.svelte';
 import Placeholder from '../parts/Placeholder.svelte';
 import Search from '../parts/Search.svelte';
@@ -27,14 +28,24 @@ const shown = $derived(
     ),
 );
 
+/** The one in focus, or else the first. */
+function nextOf(stations: Station[]): Station | undefined {
+  return stations.find(({ device }) => device.serial === focusedSerial()) ?? stations[0];
+}
+
+function silenceNext(): void {
+  const station = nextOf(alarmed);
+  silencing.begin(station?.run, station?.fresh[0] ?? station?.alarms[0]);
+}
+
 function acknowledgeNext(): void {
-  const waiting = alarmed.filter(({ alarms }) => alarms.some(({ acknowledgedAt }) => !acknowledgedAt));
-  const station = waiting.find(({ device }) => device.serial === focusedSerial()) ?? waiting[0];
-  if (station?.run && feed.isLive) void acknowledge(station.run.id, station.alarms);
+  const station = nextOf(alarmed.filter(({ fresh }) => fresh.length > 0));
+  if (station?.run && feed.mayWrite) void acknowledge(station.run.id, station.alarms);
 }
 
 const onkeydown = shortcuts({
   a: acknowledgeNext,
+  s: silenceNext,
   ArrowLeft: () => moveFocus(-1, 0),
   ArrowRight: () => moveFocus(1, 0),
   ArrowUp: () => moveFocus(0, -1),

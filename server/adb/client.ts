@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import type { Client } from '@devicefarmer/adbkit';
 import type { Address } from '../../config/settings.ts';
 
@@ -6,7 +7,7 @@ import type { Address } from '../../config/settings.ts';
 const { Adb }: typeof import('@devicefarmer/adbkit') = createRequire(import.meta.url)('@devicefarmer/adbkit');
 
 /** adbkit runs `bin` to start a server whenever it is refused. We decide that ourselves, so it gets no program. */
-const NO_PROGRAM = '/dev/null/adb';
+const NO_PROGRAM = path.join(process.execPath, 'none');
 
 export function createAdbClient(address: Address): Client {
   const client = Adb.createClient({ ...address, bin: NO_PROGRAM });

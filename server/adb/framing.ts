@@ -1,5 +1,7 @@
 /** Reads framed bytes from the side, however the network has cut them. */
 
+import { messageOf } from '../problem.ts';
+
 /** Receives a copy of what passes. `fault` says why it is not whole. */
 export interface Tap {
   data(chunk: Buffer): void;
@@ -13,7 +15,7 @@ export const SHELL = { stdin: 0, stdout: 1, stderr: 2, exit: 3, closeStdin: 4 } 
 
 export const CUT_OFF = 'The transfer was cut off';
 
-const PIECE_BYTES = 64 * 1024;
+export const PIECE_BYTES = 64 * 1024;
 
 /** Returns the function that takes the stream's chunks. Those after the parser's end are ignored. */
 export function feed(parser: Parser): (chunk: Buffer) => void {
@@ -81,6 +83,19 @@ export function collect(limitBytes: number, deliver: (whole: Buffer | { fault: s
       else deliver(fault ? { fault } : Buffer.concat(chunks));
     },
   };
+}
+
+/** Gives `tap` what `unpack` makes of the whole. */
+export function transformed(tap: Tap, limitBytes: number, unpack: (whole: Buffer) => Buffer): Tap {
+  return collect(limitBytes, (whole) => {
+    if (!Buffer.isBuffer(whole)) return tap.end(whole.fault);
+    try {
+      tap.data(unpack(whole));
+    } catch (error) {
+      return tap.end(`What the phone sent could not be unpacked: ${messageOf(error)}`);
+    }
+    tap.end();
+  });
 }
 
 /** One tap that feeds all of these. Null if there are none. */

@@ -1,4 +1,5 @@
 /** Decides what reaches one phone. Open passes all. Paused holds actions. Stopped refuses observations too. */
+import type { Access } from '../../stream/decode/access.ts';
 import type { Service } from '../../stream/decode/service.ts';
 import type { CommandEvent, GateState } from '../../stream/events.ts';
 import { within } from '../deadline.ts';
@@ -20,7 +21,7 @@ export interface Caller {
 /** A command that the gate has let through. */
 export interface Passage {
   /** Further bytes on its stream wait for this, and are dropped if it is false. */
-  mayContinue(): Promise<boolean>;
+  mayContinue(access: Access): Promise<boolean>;
   end(): void;
 }
 
@@ -106,11 +107,13 @@ export class Gate {
     this.#release('stopped', 'refused');
     const before = [...this.#inFlight].filter(({ service }) => service.access !== 'restore');
     const actions = before.filter(({ service }) => isPassingAction(service));
-    for (const each of before) if (!actions.includes(each)) each.caller.cut();
+    const carriesAction = ({ caller }: InFlight): boolean =>
+      actions.some((action) => action.caller === caller);
+    for (const each of before) if (!carriesAction(each)) each.caller.cut();
 
     await this.untilIdle();
     const late = actions.filter((action) => this.#inFlight.has(action));
-    for (const { caller } of late) caller.cut();
+    for (const each of before) if (this.#inFlight.has(each)) each.caller.cut();
     return late.map(({ service }) => service.command);
   }
 
@@ -147,8 +150,10 @@ export class Gate {
     const inFlight = { service, caller, ended };
     this.#inFlight.add(inFlight);
     return {
-      mayContinue: () =>
-        new Promise((resolve) => this.#decide(service, caller, (fate) => resolve(fate === 'passed'))),
+      mayContinue: (access) =>
+        new Promise((resolve) =>
+          this.#decide({ ...service, access, gestures: [] }, caller, (fate) => resolve(fate === 'passed')),
+        ),
       end: () => {
         this.#inFlight.delete(inFlight);
         end();

@@ -1,4 +1,8 @@
 /** Requests that are meant for the adb server itself. */
+import type { Address } from '../../config/settings.ts';
+import { message, OKAY, Wire } from './wire.ts';
+
+export const UNKNOWN_PHONE = 'Stepwatch cannot tell which phone is meant; name it by its serial';
 
 /** Ties a connection to one phone. The device service follows on the same connection. */
 export interface TransportSwitch {
@@ -28,4 +32,23 @@ export function transportSwitch(request: string): TransportSwitch | null {
   if (!kind) return null;
   const prefix = kind === 'any' ? 'host' : kind.startsWith('id:') ? `host-transport-${kind}` : `host-${kind}`;
   return { name: null, prefix, returnsId };
+}
+
+/** The text that the server answers with. Null if it refuses, or is out of reach. */
+export async function ask(adb: Address, request: string): Promise<string | null> {
+  const server = await Wire.connect(adb).catch(() => null);
+  await server?.write(message(request));
+  const answer = (await server?.read(4))?.equals(OKAY) ? await server?.readMessage() : null;
+  server?.destroy();
+  return answer?.toString() ?? null;
+}
+
+/** Those that the adb server itself listens on, by serial. */
+export async function forwardsOf(adb: Address): Promise<Map<string, string[]>> {
+  const forwards = new Map<string, string[]>();
+  for (const [, serial = '', local, remote] of ((await ask(adb, 'host:list-forward')) ?? '').matchAll(
+    /^(.+) (\S+) (\S+)$/gm,
+  ))
+    forwards.set(serial, [...(forwards.get(serial) ?? []), `${local} → ${remote}`]);
+  return forwards;
 }

@@ -2,9 +2,20 @@
 import { createServer, type Server } from 'node:net';
 import type { Logger } from 'pino';
 import { type Address, formatAddress } from '../../config/settings.ts';
-import { isHostRequest, isKill, type TransportSwitch, transportSwitch } from './host-requests.ts';
-import { type Checkpoint, type Link, relayOutput, relayService } from './relay.ts';
-import { failure, message, OKAY, SOCKET_OPTIONS, Wire } from './wire.ts';
+import { LATE, within } from '../deadline.ts';
+import { answerForward, throughReverse } from './forward-requests.ts';
+import type { Forwards } from './forwards.ts';
+import {
+  ask,
+  isHostRequest,
+  isKill,
+  type TransportSwitch,
+  transportSwitch,
+  UNKNOWN_PHONE,
+} from './host-requests.ts';
+import { relayOutput, relayService } from './relay.ts';
+import type { Checkpoint, Link } from './visit.ts';
+import { failure, MAX_CONNECTIONS, message, OKAY, SOCKET_OPTIONS, Wire } from './wire.ts';
 
 export interface Phones {
   /** Those that are online. */
@@ -12,38 +23,65 @@ export interface Phones {
   checkpoint(serial: string): Checkpoint;
 }
 
-export function createProxy(adb: Address, phones: Phones, log: Logger): Server {
+export interface Upstream {
+  adb: Address;
+  phones: Phones;
+  forwards: Forwards;
+}
+
+/** A client that has asked for nothing by then gives up its place. */
+const REQUEST_MS = 60_000;
+
+export function createProxy(upstream: Upstream, log: Logger): Server {
+  let connections = 0;
   return createServer(SOCKET_OPTIONS, (socket) => {
     const client = new Wire(socket);
-    serve(client, adb, phones)
+    const serving =
+      ++connections > MAX_CONNECTIONS
+        ? client.write(failure(`Stepwatch has ${MAX_CONNECTIONS} adb connections, which is its limit`))
+        : serve(client, upstream);
+    serving
       .catch((error: unknown) => log.error(error, 'An adb connection failed'))
-      .finally(() => client.close());
+      .finally(() => {
+        connections -= 1;
+        client.close();
+      });
   });
 }
 
-async function serve(client: Wire, adb: Address, phones: Phones): Promise<void> {
+async function serve(client: Wire, upstream: Upstream): Promise<unknown> {
+  const { adb, phones, forwards } = upstream;
   let server: Wire | null = null;
   let serial: string | null = null;
   try {
-    for (let request = await client.readMessage(); request; request = await client.readMessage()) {
+    for (;;) {
+      const request = await within(REQUEST_MS, client.readMessage());
+      if (!request || request === LATE) return;
       const text = request.toString();
       // Agents restart the server when a command fails, which would drop every phone on the bench.
-      if (isKill(text)) return void (await client.write(OKAY));
+      if (isKill(text)) return await client.write(OKAY);
 
       server ??= await Wire.connect(adb).catch(() => null);
-      if (!server) {
-        return void (await client.write(
-          failure(`Stepwatch cannot reach the adb server at ${formatAddress(adb)}`),
-        ));
-      }
+      if (!server)
+        return await client.write(failure(`Stepwatch cannot reach the adb server at ${formatAddress(adb)}`));
       const link = { client, server };
       const target = transportSwitch(text);
-      if (!target) {
-        if (serial === null || isHostRequest(text)) return await relayHostRequest(link, request);
-        return await relayService(link, request, phones.checkpoint(serial));
+      if (target) {
+        serial = await switchTransport(link, request, target, () => serialOf(target, upstream));
+        if (serial === null) return;
+      } else if (serial === null || isHostRequest(text)) {
+        const chosen = serial;
+        const identify = async (prefix: string): Promise<string | null> =>
+          (prefix === 'host' && chosen) || ask(adb, `${prefix}:get-serialno`);
+        const answer = await answerForward(text, forwards, identify);
+        return await (answer ? client.write(answer) : relayHostRequest(link, request));
+      } else {
+        return await relayService(
+          link,
+          await throughReverse(request, serial, upstream),
+          phones.checkpoint(serial),
+        );
       }
-      serial = await switchTransport(link, request, target, () => serialOf(target, adb, phones));
-      if (serial === null) return;
     }
   } finally {
     server?.destroy();
@@ -74,28 +112,15 @@ async function switchTransport(
   const id = await server.read(returnsId ? 8 : 0);
   const serial = id && (await identify());
   // A command for an unknown phone would pass no gate.
-  const unknown = failure('Stepwatch cannot tell which phone is meant; name it by its serial');
-  await client.write(id && serial ? Buffer.concat([status, id]) : unknown);
+  await client.write(id && serial ? Buffer.concat([status, id]) : failure(UNKNOWN_PHONE));
   return serial;
 }
 
 async function serialOf(
   { name, prefix }: TransportSwitch,
-  adb: Address,
-  phones: Phones,
+  { adb, phones }: Upstream,
 ): Promise<string | null> {
   const known = phones.serials();
   if (name !== null && known.includes(name)) return name;
-  const serial = await ask(adb, `${prefix}:get-serialno`).catch(() => null);
-  return serial || (known.length === 1 ? (known[0] ?? null) : null);
-}
-
-async function ask(adb: Address, request: string): Promise<string | null> {
-  const server = await Wire.connect(adb);
-  try {
-    await server.write(message(request));
-    return (await server.read(4))?.equals(OKAY) ? ((await server.readMessage())?.toString() ?? null) : null;
-  } finally {
-    server.destroy();
-  }
+  return (await ask(adb, `${prefix}:get-serialno`)) || (known.length === 1 ? (known[0] ?? null) : null);
 }

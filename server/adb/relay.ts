@@ -1,58 +1,41 @@
 /** Carries one device service between an agent and the adb server, past its phone's gate. */
 import { decodeService, type Service } from '../../stream/decode/service.ts';
-import type { AgentDumps } from '../capture/agent-dumps.ts';
-import type { AgentScreenshots } from '../capture/agent-screenshots.ts';
 import { CUT_OFF, SHELL, shellPacket, type Tap, together, unpackShell } from './framing.ts';
-import type { Caller, Passage } from './gate.ts';
-import { relaySync } from './sync.ts';
-import { failure, message, OKAY, type Wire } from './wire.ts';
+import type { Passage } from './gate.ts';
+import { sendRaw } from './streams/raw.ts';
+import { sendLines } from './streams/shell.ts';
+import { relaySocket } from './streams/socket.ts';
+import { relaySync } from './streams/sync.ts';
+import { type Checkpoint, type Link, REFUSAL, Visit } from './visit.ts';
+import { failure, message, OKAY } from './wire.ts';
 
-/** What the proxy needs of a phone. */
-export interface Checkpoint {
-  readonly screenshots: AgentScreenshots;
-  readonly dumps: AgentDumps;
-  admit(service: Service, caller: Caller): Promise<Passage | null>;
-}
+/** How the stream is opened. Only a client that speaks adb's protocol is told how that went. */
+export type Opening = 'request' | 'forward' | 'reverse';
 
-/** An agent's connection, and ours to the adb server on its behalf. */
-export interface Link {
-  client: Wire;
-  server: Wire;
-}
-
-export const REFUSAL = 'stopped by Stepwatch; resume or reset the phone to go on';
-
-export async function relayService(link: Link, request: Buffer, phone: Checkpoint): Promise<void> {
+export async function relayService(
+  link: Link,
+  request: Buffer,
+  phone: Checkpoint,
+  opening: Opening = 'request',
+): Promise<void> {
   const { client, server } = link;
   const service = decodeService(request.toString(), (file) => phone.screenshots.isCapture(file));
-  let wasCut = false;
-  const cut = (): void => {
-    wasCut = true;
-    server.destroy();
-  };
-  let refusal = failure(REFUSAL);
-  const skip = (): void => {
-    refusal =
-      service.framing === 'packets' ? Buffer.concat([OKAY, shellPacket(SHELL.exit, Buffer.of(0))]) : OKAY;
-  };
-  const explain = (cause: string): void => {
-    refusal = failure(cause);
-  };
-  const caller: Caller = { gone: client.ended, cut, skip, explain };
-  const passage = await phone.admit(service, caller);
-  if (!passage) return void (await client.write(refusal));
+  const visit = new Visit(link, phone);
+  const passage = await visit.ask(service);
+  if (!passage) return void (opening === 'request' && (await client.write(denialOf(service, visit))));
 
   let tap = outputTap(service, phone);
   let whole = false;
   try {
-    await server.write(message(request));
-    if (service.framing === 'sync') tap = relaySync(link, phone, caller);
-    else void relayInput(link, passage);
-
-    const status = await server.read(4);
-    await client.write(status ?? failure(wasCut ? REFUSAL : 'the adb server closed the connection'));
+    const status =
+      opening === 'reverse' ? OKAY : await server.write(message(request)).then(() => server.read(4));
     const accepted = status?.equals(OKAY) ?? false;
-    whole = (await relayOutput(link, accepted ? tap : null)) && accepted && !wasCut;
+    if (opening === 'request')
+      await client.write(status ?? failure(visit.wasCut ? REFUSAL : 'the adb server closed the connection'));
+    else if (!accepted) return;
+
+    if (accepted) tap = relayInput(service, visit, passage) ?? tap;
+    whole = (await relayOutput(link, accepted ? tap : null)) && accepted && !visit.wasCut;
   } finally {
     passage.end();
     tap?.end(whole ? undefined : CUT_OFF);
@@ -69,11 +52,19 @@ export async function relayOutput({ client, server }: Link, tap: Tap | null = nu
   return true;
 }
 
-async function relayInput({ client, server }: Link, passage: Passage): Promise<void> {
-  for await (const chunk of client.chunks()) {
-    if (!(await passage.mayContinue()) || !(await server.write(chunk))) break;
-  }
-  void client.ended.then(() => server.finishWriting());
+/** Starts passing the client's bytes on. Returns the tap for the phone's replies, where those have to be followed. */
+function relayInput(service: Service, visit: Visit, passage: Passage): Tap | null {
+  if (service.framing === 'sync') return relaySync(visit);
+  if (service.stream === 'socket') return relaySocket(service.command, visit, passage);
+  visit.sendWith(
+    service.stream === 'shell' ? sendLines(service, visit, passage) : sendRaw(visit, passage, service.access),
+  );
+  return null;
+}
+
+function denialOf({ framing }: Service, { refusal }: Visit): Buffer {
+  if (refusal) return failure(refusal);
+  return framing === 'packets' ? Buffer.concat([OKAY, shellPacket(SHELL.exit, Buffer.of(0))]) : OKAY;
 }
 
 function outputTap(service: Service, { screenshots, dumps }: Checkpoint): Tap | null {

@@ -9,6 +9,9 @@ export const OKAY = Buffer.from('OKAY');
 /** A client may end its side and still wait for the answer. */
 export const SOCKET_OPTIONS = { allowHalfOpen: true, noDelay: true };
 
+/** On the proxy, on each forwarded port, and on the console's port. */
+export const MAX_CONNECTIONS = 1024;
+
 /** Beyond this the peer is made to wait; nothing is dropped. */
 const MAX_UNREAD_BYTES = 1024 * 1024;
 
@@ -25,10 +28,11 @@ export function failure(cause: string): Buffer {
 export class Wire {
   /** The peer will send nothing more. */
   readonly ended: Promise<void>;
+  readonly closed: Promise<void>;
   readonly #socket: Duplex;
   #unread: Buffer = Buffer.alloc(0);
   #hasEnded = false;
-  #wake: () => void = () => {};
+  readonly #waiting: (() => void)[] = [];
 
   constructor(socket: Duplex) {
     this.#socket = socket;
@@ -39,6 +43,7 @@ export class Wire {
       if (this.#unread.length > MAX_UNREAD_BYTES) socket.pause();
       this.#wake();
     });
+    this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
     this.ended = new Promise((resolve) => {
       const end = (): void => {
         this.#hasEnded = true;
@@ -58,6 +63,21 @@ export class Wire {
   /** Exactly so many bytes, or null if the peer ends first. */
   async read(length: number): Promise<Buffer | null> {
     return (await this.#fill(length)) ? this.#take(length) : null;
+  }
+
+  /** All that has come, once that is so many bytes. They stay to be read. */
+  async peek(length: number): Promise<Buffer | null> {
+    return (await this.#fill(length)) ? this.#unread : null;
+  }
+
+  /** The bytes up to and with `mark`, which stay to be read. Null if it is not within `limit` of them. */
+  async peekUntil(mark: string, limit: number): Promise<Buffer | null> {
+    for (let seen = await this.peek(1); seen; seen = await this.peek(seen.length + 1)) {
+      const at = seen.subarray(0, limit).indexOf(mark);
+      if (at >= 0) return seen.subarray(0, at + mark.length);
+      if (seen.length >= limit) break;
+    }
+    return null;
   }
 
   /** Not decoded, so that it can be passed on as it came. */
@@ -97,11 +117,13 @@ export class Wire {
   async #fill(length: number): Promise<boolean> {
     while (this.#unread.length < length && !this.#hasEnded) {
       this.#socket.resume();
-      await new Promise<void>((resolve) => {
-        this.#wake = resolve;
-      });
+      await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }
     return this.#unread.length >= length;
+  }
+
+  #wake(): void {
+    for (const wake of this.#waiting.splice(0)) wake();
   }
 
   #take(length: number): Buffer {

@@ -1,10 +1,11 @@
 /** An agent that Stepwatch starts. It has a process group of its own, so that a stop ends its children too. */
-import { type SpawnOptions, spawn } from 'node:child_process';
+import { type SpawnOptions, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunReport } from '../../stream/report.ts';
 import type { CallingCard } from '../api/calling-card.ts';
+import { now } from '../clock.ts';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 
 export interface AgentProcess {
@@ -15,6 +16,9 @@ export interface AgentProcess {
 }
 
 const GRACE_MS = 3000;
+
+/** Windows has neither signals nor process groups, but can end a process with all that it has started. */
+const hasGroups = (): boolean => process.platform !== 'win32';
 
 /** For an agent, and for a harness that wants to report more. */
 export function variablesFor(
@@ -52,13 +56,15 @@ export async function startAgent(
   [program = '', ...args]: string[],
   { env, ...options }: Pick<SpawnOptions, 'env' | 'cwd' | 'stdio'>,
 ): Promise<AgentProcess> {
-  const child = spawn(program, args, { ...options, env: { ...process.env, ...env }, detached: true });
+  const child = spawn(program, args, { ...options, env: { ...process.env, ...env }, detached: hasGroups() });
   await once(child, 'spawn').catch((error: unknown) => {
     throw codeOf(error) === 'ENOENT'
       ? new Problem(
           'not_found',
           `There is no program "${program}"`,
-          'Give the command and each argument as separate words',
+          hasGroups()
+            ? 'Give the command and each argument as separate words'
+            : 'No shell starts it, so name an .exe, such as python or node, and not a .cmd or .bat',
         )
       : new Problem('invalid', `"${program}" cannot be started (${messageOf(error)})`);
   });
@@ -73,7 +79,11 @@ export async function startAgent(
 /** False once the whole group has gone. */
 export function signalGroup(pid: number, name: NodeJS.Signals | 0): boolean {
   try {
-    return process.kill(-pid, name);
+    if (hasGroups()) return process.kill(-pid, name);
+    // Ctrl-C has reached the agent already, since it shares our console.
+    if (name !== 0 && name !== 'SIGINT')
+      spawnSync('taskkill', ['/PID', String(pid), '/T', '/F'], { stdio: 'ignore' });
+    return process.kill(pid, 0);
   } catch {
     return false;
   }
@@ -81,7 +91,6 @@ export function signalGroup(pid: number, name: NodeJS.Signals | 0): boolean {
 
 export async function endGroup(pid: number): Promise<void> {
   signalGroup(pid, 'SIGTERM');
-  for (const deadline = Date.now() + GRACE_MS; signalGroup(pid, 0) && Date.now() < deadline; )
-    await sleep(50);
+  for (const deadline = now() + GRACE_MS; signalGroup(pid, 0) && now() < deadline; ) await sleep(50);
   signalGroup(pid, 'SIGKILL');
 }

@@ -7,6 +7,7 @@ export class Watchdog {
   readonly #child = spawn(process.execPath, [WATCHDOG_PROGRAM], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
+    windowsHide: true,
   });
 
   constructor() {

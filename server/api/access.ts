@@ -1,39 +1,83 @@
-/** Who may use the API: whoever has the token, in a header or in the cookie that the printed link sets. */
-import { createHash, timingSafeEqual } from 'node:crypto';
+/** The door's decisions as middleware, and the log of what operators do. */
 import type { MiddlewareHandler } from 'hono';
-import { setCookie } from 'hono/cookie';
-import { parse } from 'hono/utils/cookie';
+import { deleteCookie, setCookie } from 'hono/cookie';
+import { routePath } from 'hono/route';
+import type { Actor } from '../../stream/actors.ts';
+import type { Door } from '../access/door.ts';
+import { now } from '../clock.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { Problem } from '../problem.ts';
+import { summaryOf } from './summaries.ts';
 
-export type Headers = Partial<Record<'authorization' | 'cookie' | 'origin' | 'host', string>>;
-
-export const DENIED = {
-  code: 'unauthorized',
-  error:
-    'The token is missing or wrong. Open the link that Stepwatch printed, or send "Authorization: Bearer TOKEN".',
-};
-
-const COOKIE_DAYS = 365;
-
-export function isAllowed(token: string, { authorization, cookie = '', origin, host }: Headers): boolean {
-  if (authorization) return matches(token, /^Bearer +(.+)$/i.exec(authorization)?.[1]);
-  // A browser also sends the cookie for a page on another port of this host.
-  const isOwnPage = origin === undefined || URL.parse(origin)?.host === host;
-  return isOwnPage && matches(token, parse(cookie)[cookieName(token)]);
+declare module 'hono' {
+  interface ContextVariableMap {
+    actor: Actor;
+  }
 }
 
-export function requireToken(token: string): MiddlewareHandler {
-  return async (c, next) =>
-    isAllowed(token, c.req.header()) ? next() : c.json(DENIED, 401, { 'WWW-Authenticate': 'Bearer' });
+const COOKIE_DAYS = 365;
+const READING = ['GET', 'HEAD'];
+/** What a harness or a suite sends all the time, and which controls nothing. */
+const ROUTINE = /\/(steps|pictures|renew)$/;
+/** The fields of a body that say what was decided. Others may hold what was typed. */
+const TELLING = [
+  'allowed',
+  'skipHeld',
+  'clearData',
+  'dismissed',
+  'pinned',
+  'serial',
+  'runs',
+  'batch',
+  'olderThanDays',
+  'dryRun',
+];
+
+export function requireOwnSite(door: Door): MiddlewareHandler {
+  return (c, next) => {
+    door.requireOwnSite(c.req.header());
+    return next();
+  };
+}
+
+/** Any token may read, and only an operator's may do anything else. */
+export function requireToken(door: Door): MiddlewareHandler {
+  return (c, next) => {
+    const actor = door.requireActor(c.req.header());
+    if (actor.role !== 'operator' && !READING.includes(c.req.method))
+      throw new Problem('forbidden', 'A viewer may not change anything', "Use an operator's token");
+    c.set('actor', actor);
+    return next();
+  };
+}
+
+export function logControls({ store, log }: Monitor): MiddlewareHandler {
+  return async (c, next) => {
+    await next();
+    const { method, path } = c.req;
+    const what = summaryOf(method, routePath(c));
+    if (READING.includes(method) || !what || ROUTINE.test(routePath(c))) return;
+    const body = Object.entries(c.req.valid('json' as never) ?? {});
+    const detail = Object.fromEntries(body.filter(([key]) => TELLING.includes(key)));
+    const control = { actor: c.var.actor.name, what, method, path, status: c.res.status, detail };
+    try {
+      store.events.append({ type: 'control', ...control }, { at: now(), serial: null, run: null });
+    } catch {
+      log.warn(control, 'A control action could not be stored');
+    }
+  };
 }
 
 /** Turns `?token=` into the cookie, and takes it out of the address bar. */
-export function acceptLink(token: string): MiddlewareHandler {
+export function acceptLink(door: Door): MiddlewareHandler {
   return async (c, next) => {
     const url = new URL(c.req.url);
-    if (!matches(token, url.searchParams.get('token') ?? undefined)) return next();
-    setCookie(c, cookieName(token), token, {
+    const token = url.searchParams.get('token')?.trim();
+    if (!token || !door.actorOf(token)) return next();
+    setCookie(c, door.cookieName, token, {
       httpOnly: true,
       sameSite: 'Strict',
+      secure: url.protocol === 'https:' || c.req.header('X-Forwarded-Proto') === 'https',
       maxAge: COOKIE_DAYS * 86_400,
     });
     url.searchParams.delete('token');
@@ -41,15 +85,9 @@ export function acceptLink(token: string): MiddlewareHandler {
   };
 }
 
-/** Cookies know no ports, so two monitors on one host need two names. */
-function cookieName(token: string): string {
-  return `stepwatch-${digest(token).toString('hex', 0, 4)}`;
-}
-
-function matches(token: string, offered: string | undefined): boolean {
-  return offered !== undefined && timingSafeEqual(digest(token), digest(offered));
-}
-
-function digest(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
+export function signOut(door: Door): MiddlewareHandler {
+  return async (c) => {
+    deleteCookie(c, door.cookieName);
+    return c.body(null, 204);
+  };
 }

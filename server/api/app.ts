@@ -2,40 +2,49 @@
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
-import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import type { Logger } from 'pino';
 import { z } from 'zod';
+import type { Event } from '../../stream/events.ts';
+import type { Door } from '../access/door.ts';
+import type { Webhook } from '../alerts/webhooks.ts';
+import { deleteRuns, selectionSchema } from '../monitor/deletion.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { CONSOLE_FOLDER } from '../package.ts';
-import { Problem, type ProblemCode } from '../problem.ts';
-import { acceptLink, requireToken } from './access.ts';
+import { Problem, STATUS_OF } from '../problem.ts';
+import type { Metrics } from '../telemetry/prometheus.ts';
+import { acceptLink, logControls, requireOwnSite, requireToken, signOut } from './access.ts';
+import { alertRoutes } from './alert-routes.ts';
 import { auditRoutes } from './audit-routes.ts';
 import { batchRoutes } from './batch-routes.ts';
 import { compareRoutes } from './compare-routes.ts';
 import { deviceRoutes } from './device-routes.ts';
 import { explorationRoutes } from './exploration-routes.ts';
 import { graphRoutes } from './graph-routes.ts';
+import { harnessRoutes } from './harness-routes.ts';
 import { importRoutes } from './import-routes.ts';
-import { query } from './input.ts';
+import { json, query } from './input.ts';
 import { judgeRoutes } from './judge-routes.ts';
+import { openApiOf } from './openapi.ts';
 import { pictureRoutes } from './picture-routes.ts';
 import { recordingRoutes } from './recording-routes.ts';
 import { runRoutes } from './run-routes.ts';
 
 export type Api = ReturnType<typeof apiRoutes>;
 
-const STATUS: Record<ProblemCode, ContentfulStatusCode> = {
-  usage: 400,
-  invalid: 400,
-  not_found: 404,
-  conflict: 409,
-  too_large: 413,
-  unavailable: 503,
-};
+export interface Parts {
+  monitor: Monitor;
+  door: Door;
+  webhooks: Webhook[];
+  metrics: Metrics;
+}
 
 const eventQuery = z.object({
   run: z.string().optional(),
   serial: z.string().optional(),
+  type: z
+    .string()
+    .transform((type) => type as Event['type'])
+    .optional(),
+  before: z.coerce.number().int().min(0).optional(),
   after: z.coerce.number().int().min(0).optional(),
   limit: z.coerce.number().int().min(1).max(5000).default(1000),
   order: z.enum(['oldest', 'newest']).optional(),
@@ -46,10 +55,13 @@ const PAGE_POLICY = {
   imgSrc: ["'self'", 'data:', 'blob:'],
   mediaSrc: ["'self'", 'blob:'],
   styleSrc: ["'self'", "'unsafe-inline'"],
+  objectSrc: ["'none'"],
+  baseUri: ["'none'"],
+  formAction: ["'self'"],
   frameAncestors: ["'none'"],
 };
 
-function apiRoutes(monitor: Monitor) {
+function apiRoutes({ monitor, webhooks }: Parts) {
   return new Hono()
     .get('/status', (c) => c.json(monitor.status))
     .get('/events', query(eventQuery), (c) =>
@@ -57,6 +69,11 @@ function apiRoutes(monitor: Monitor) {
     )
     .route('/devices', deviceRoutes(monitor))
     .route('/runs', runRoutes(monitor))
+    .route('/runs', harnessRoutes(monitor))
+    .post('/deletions', json(selectionSchema), async (c) =>
+      c.json(await deleteRuns(monitor, c.req.valid('json'))),
+    )
+    .route('/', alertRoutes(monitor, webhooks))
     .route('/runs', recordingRoutes(monitor))
     .route('/', judgeRoutes(monitor))
     .route('/audits', auditRoutes(monitor))
@@ -68,7 +85,11 @@ function apiRoutes(monitor: Monitor) {
     .route('/pictures', pictureRoutes(monitor.store.pictures));
 }
 
-export function createApp(monitor: Monitor, token: string, log: Logger): Hono {
+export function createApp(parts: Parts): Hono {
+  const { monitor, door, metrics } = parts;
+  const api = apiRoutes(parts);
+  api.get('/openapi.json', (c) => c.json(openApiOf(api.routes)));
+
   const app = new Hono();
   app.use(
     secureHeaders({
@@ -78,21 +99,32 @@ export function createApp(monitor: Monitor, token: string, log: Logger): Hono {
       originAgentCluster: false,
     }),
   );
-  app.use('/api/*', requireToken(token));
-  app.route('/api', apiRoutes(monitor));
+  // A probe has no token and calls by any name, and learns nothing but this.
+  app.get('/healthz', (c) => {
+    const ok = Object.values(monitor.health).every(Boolean);
+    return c.json({ ok, ...monitor.health }, ok ? 200 : 503);
+  });
+  app.use(requireOwnSite(door));
+  app.use('/api/*', requireToken(door), logControls(monitor));
+  app.route('/api', api);
   app.all('/api/*', (c) => {
     throw new Problem('not_found', `There is no route ${c.req.method} ${c.req.path}`);
   });
-  app.get('/ws', requireToken(token), (c) => c.json({ code: 'usage', error: 'This is a WebSocket.' }, 426));
+  app.get('/metrics', requireToken(door), async (c) =>
+    c.body(await metrics.registry.metrics(), 200, { 'Content-Type': metrics.registry.contentType }),
+  );
+  app.post('/sign-out', signOut(door));
+  app.get('/ws', requireToken(door), (c) => c.json({ code: 'usage', error: 'This is a WebSocket.' }, 426));
 
   // The console's files hold no data, so they need no token. Any other path is one of its pages.
   app.get('/assets/*', serveStatic({ root: CONSOLE_FOLDER }), (c) => c.notFound());
-  app.get('*', acceptLink(token), noCache, serveStatic({ root: CONSOLE_FOLDER, path: 'index.html' }));
+  app.get('*', acceptLink(door), noCache, serveStatic({ root: CONSOLE_FOLDER, path: 'index.html' }));
 
   app.onError((error, c) => {
+    if (error instanceof Problem && error.code === 'unauthorized') c.header('WWW-Authenticate', 'Bearer');
     if (error instanceof Problem)
-      return c.json({ code: error.code, error: error.message }, STATUS[error.code]);
-    log.error(error, `${c.req.method} ${c.req.path} failed`);
+      return c.json({ code: error.code, error: error.message }, STATUS_OF[error.code]);
+    monitor.log.error(error, `${c.req.method} ${c.req.path} failed`);
     return c.json({ code: 'internal', error: `Stepwatch failed: ${error.message}` }, 500);
   });
   return app;

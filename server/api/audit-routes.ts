@@ -5,6 +5,7 @@ import { MOMENTS } from '../../stream/video/storyboard.ts';
 import { type Audit, type AuditItem, drawRuns, FIELDS, itemsOf, marksSchema } from '../audit/audit.ts';
 import { frameOf, itemViewOf, viewOf } from '../audit/blind-view.ts';
 import { thumbnail } from '../capture/thumbnail.ts';
+import { now } from '../clock.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { Problem } from '../problem.ts';
 import { json, query } from './input.ts';
@@ -40,7 +41,7 @@ export function auditRoutes(monitor: Monitor) {
         version: 1,
         id: randomBytes(6).toString('hex'),
         seed,
-        createdAt: Date.now(),
+        createdAt: now(),
         frozenAt: null,
         strata,
         tasks,
@@ -97,5 +98,5 @@ function itemIn({ items }: Audit, number: string): AuditItem {
 function freeze(audit: Audit): void {
   const open = audit.items.filter(({ answer }) => !answer).length;
   if (open > 0) throw new Problem('conflict', `${open} steps have no answer yet`);
-  audit.frozenAt ??= Date.now();
+  audit.frozenAt ??= now();
 }

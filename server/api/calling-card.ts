@@ -1,10 +1,11 @@
 /** The files in the data folder that let the user's other commands find and call a running monitor. */
-import { randomBytes } from 'node:crypto';
+
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { newToken } from '../access/tokens.ts';
 
-const cardSchema = z.object({ url: z.url(), token: z.string() });
+const cardSchema = z.object({ url: z.url(), publicUrl: z.url().optional(), token: z.string() });
 
 export type CallingCard = z.infer<typeof cardSchema>;
 
@@ -15,7 +16,7 @@ export async function storedToken(data: string): Promise<string> {
   const file = path.join(data, 'token');
   const stored = (await readFile(file, 'utf8').catch(() => '')).trim();
   if (stored) return stored;
-  const token = randomBytes(24).toString('hex');
+  const token = newToken();
   await writeFile(file, `${token}\n`, OWNER_ONLY);
   return token;
 }
@@ -35,8 +36,8 @@ export function readCard(data: string): Promise<CallingCard | null> {
     .catch(() => null);
 }
 
-export function linkOf({ url, token }: CallingCard, page = '/'): string {
-  const link = new URL(url + page);
+export function linkOf({ url, publicUrl = url, token }: CallingCard, page = '/'): string {
+  const link = new URL(publicUrl + page);
   link.searchParams.set('token', token);
   return link.href;
 }

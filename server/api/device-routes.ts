@@ -6,7 +6,8 @@ import type { Monitor } from '../monitor/monitor.ts';
 import { inputSchema } from '../monitor/operator-input.ts';
 import { isApp, PACKAGE_NAME } from '../monitor/traces.ts';
 import { Problem } from '../problem.ts';
-import { json } from './input.ts';
+import { json, replies } from './input.ts';
+import { deviceReply, devicesReply } from './replies.ts';
 
 const PREVIEW_WIDTH_PX = 480;
 
@@ -22,13 +23,15 @@ const demonstrationBody = z.strictObject({ instruction: z.string().trim().min(1)
 
 export function deviceRoutes({ bench, graphs, store }: Monitor) {
   return new Hono()
-    .get('/', (c) => c.json({ devices: bench.phones.map(({ device }) => device), seq: store.events.lastSeq }))
-    .post('/:serial/pause', (c) => {
+    .get('/', replies(devicesReply), (c) =>
+      c.json({ devices: bench.phones.map(({ device }) => device), seq: store.events.lastSeq }),
+    )
+    .post('/:serial/pause', replies(deviceReply), (c) => {
       const phone = bench.find(c.req.param('serial'));
       phone.pause();
       return c.json(phone.device);
     })
-    .post('/:serial/resume', json(resumeBody), async (c) => {
+    .post('/:serial/resume', json(resumeBody), replies(deviceReply), async (c) => {
       const phone = bench.find(c.req.param('serial'));
       await phone.resume(c.req.valid('json').skipHeld);
       return c.json(phone.device);
@@ -56,12 +59,12 @@ export function deviceRoutes({ bench, graphs, store }: Monitor) {
       phone.setNextTask(null);
       return c.json(phone.device);
     })
-    .post('/:serial/stop', async (c) => {
+    .post('/:serial/stop', replies(deviceReply), async (c) => {
       const phone = bench.find(c.req.param('serial'));
       const cutOff = await phone.stop();
       return c.json({ ...phone.device, timedOut: cutOff.length > 0, cutOff });
     })
-    .post('/:serial/reset', json(resetBody), async (c) => {
+    .post('/:serial/reset', json(resetBody), replies(deviceReply), async (c) => {
       const phone = bench.find(c.req.param('serial'));
       const { clearData, confirm } = c.req.valid('json');
       if (clearData.length > 0 && confirm !== phone.serial) {

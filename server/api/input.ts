@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { check, pathName } from '../files/faults.ts';
 import { MEGABYTE } from '../files/read.ts';
 import { messageOf, Problem } from '../problem.ts';
+import { described } from './openapi.ts';
 
 type Checked<Target extends string, In, Out> = MiddlewareHandler<
   Env,
@@ -26,7 +27,14 @@ export function limitBody(maxSize: number): MiddlewareHandler {
   });
 }
 
-export const limitUpload: MiddlewareHandler = limitBody(256 * MEGABYTE);
+export const limitUpload: MiddlewareHandler = described(limitBody(256 * MEGABYTE), {
+  upload: 'multipart/form-data',
+});
+
+/** It only tells the OpenAPI document what the route answers with. */
+export function replies(schema: z.ZodType, status = 200): MiddlewareHandler {
+  return described<MiddlewareHandler>((_, next) => next(), { reply: { status, schema } });
+}
 
 export function formOf({ req }: Context): Promise<FormData> {
   return req.formData().catch(() => {
@@ -40,22 +48,24 @@ export function json<S extends z.ZodType<object>>(
   maxSize = MEGABYTE,
 ): Checked<'json', z.input<S>, z.output<S>> {
   const limit = limitBody(maxSize);
-  return (c, next) =>
+  const middleware: MiddlewareHandler = (c, next) =>
     limit(c, async () => {
       const value = parse((await c.req.text()).trim() || '{}');
       c.req.addValidatedData('json', check(schema, value, pathName));
       await next();
     });
+  return described(middleware, { json: schema });
 }
 
 export function query<S extends z.ZodType<object>>(
   schema: S,
 ): Checked<'query', { [Key in keyof z.output<S>]?: string }, z.output<S>> {
-  return async (c, next) => {
+  const middleware: MiddlewareHandler = async (c, next) => {
     const given = Object.entries(c.req.query()).filter(([, value]) => value !== '');
     c.req.addValidatedData('query', check(schema, Object.fromEntries(given), pathName));
     await next();
   };
+  return described(middleware, { query: schema });
 }
 
 function parse(text: string): unknown {

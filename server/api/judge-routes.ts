@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { type RunReport, uncorrectedOutcome } from '../../stream/report.ts';
 import { scoresOf, stepScoreOf } from '../../stream/scores.ts';
 import type { Correction } from '../../stream/verdicts.ts';
+import { now } from '../clock.ts';
 import { agentClueVerdict } from '../judging/agentclue.ts';
 import { reviewQueue, totalsOf } from '../judging/overview.ts';
 import { noJudge } from '../judging/panel.ts';
@@ -53,7 +54,7 @@ export function judgeRoutes(monitor: Monitor) {
       const report = monitor.report(c.req.param('id'));
       const correction = c.req.valid('json');
       checkCorrection(report, correction);
-      store.runs.record(report, { type: 'correction', correction }, Date.now());
+      store.runs.record(report, { type: 'correction', correction }, now());
       return c.json(report);
     });
 }

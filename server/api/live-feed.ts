@@ -2,7 +2,9 @@
 import { promisify } from 'node:util';
 import { interval } from 'rxjs';
 import type { WebSocket } from 'ws';
+import type { Actor } from '../../stream/actors.ts';
 import type { LoggedEvent } from '../../stream/events.ts';
+import { now } from '../clock.ts';
 import type { Monitor, Status } from '../monitor/monitor.ts';
 
 /** The first message, and the heartbeat. */
@@ -10,6 +12,8 @@ export interface StatusMessage extends Status {
   type: 'status';
   at: number;
   lastSeq: number;
+  /** Whoever has opened the socket. */
+  actor: Actor;
 }
 
 export type FeedMessage = LoggedEvent | StatusMessage;
@@ -18,7 +22,7 @@ const HEARTBEAT_MS = 2000;
 const PAGE_EVENTS = 200;
 
 /** Events are read from the store at the client's own pace, so a slow client has no queue and loses nothing. */
-export function followEvents(client: WebSocket, monitor: Monitor, since: number): void {
+export function followEvents(client: WebSocket, monitor: Monitor, since: number, actor: Actor): void {
   const { events } = monitor.store;
   const send = promisify((message: FeedMessage, sent: (error?: Error) => void) =>
     client.send(JSON.stringify(message), sent),
@@ -31,11 +35,12 @@ export function followEvents(client: WebSocket, monitor: Monitor, since: number)
     sending = true;
     try {
       if (withStatus)
-        await send({ type: 'status', ...monitor.status, at: Date.now(), lastSeq: events.lastSeq });
+        await send({ type: 'status', ...monitor.status, at: now(), lastSeq: events.lastSeq, actor });
       while (after < events.lastSeq) {
         const page = events.read({ after, limit: PAGE_EVENTS });
+        // The newest events may have been deleted with their run.
+        after = page.at(-1)?.seq ?? events.lastSeq;
         await Promise.all(page.map((event) => send(event)));
-        after = page.at(-1)?.seq ?? after;
       }
     } catch {
       client.terminate();

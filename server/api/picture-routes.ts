@@ -4,16 +4,23 @@ import { z } from 'zod';
 import { MAX_PICTURE_BYTES } from '../capture/decode.ts';
 import { thumbnail } from '../capture/thumbnail.ts';
 import type { PictureStore } from '../store/picture-store.ts';
-import { limitBody, query, widthPx } from './input.ts';
+import { limitBody, query, replies, widthPx } from './input.ts';
+import { described } from './openapi.ts';
+import { pictureReply } from './replies.ts';
 
 const sizeQuery = z.object({ width: widthPx.optional() });
 
 export function pictureRoutes(pictures: PictureStore) {
   return new Hono()
-    .post('/', limitBody(MAX_PICTURE_BYTES), async (c) => {
-      const id = await pictures.put(Buffer.from(await c.req.arrayBuffer()), 'The body');
-      return c.json({ id }, 201);
-    })
+    .post(
+      '/',
+      described(limitBody(MAX_PICTURE_BYTES), { upload: 'image/*' }),
+      replies(pictureReply, 201),
+      async (c) => {
+        const id = await pictures.put(Buffer.from(await c.req.arrayBuffer()), 'The body');
+        return c.json({ id }, 201);
+      },
+    )
     .get('/:id', query(sizeQuery), async (c) => {
       const id = c.req.param('id');
       const { width } = c.req.valid('query');

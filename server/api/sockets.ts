@@ -1,38 +1,60 @@
 /** `GET /ws`: events, or one phone's video. */
-import type { Server } from 'node:http';
+import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
 import { type WebSocket, WebSocketServer } from 'ws';
+import type { Door } from '../access/door.ts';
 import type { Monitor } from '../monitor/monitor.ts';
-import { isAllowed } from './access.ts';
+import { messageOf, Problem, STATUS_OF } from '../problem.ts';
 import { followEvents } from './live-feed.ts';
 import { followVideo } from './video-feed.ts';
 
+export const MAX_SOCKETS = 512;
+
 /** A still screen sends nothing, so only this finds a viewer that has vanished. */
 const KEEP_ALIVE_MS = 30_000;
+/** A socket outlasts the removal of its token by no more than this. */
+const RECHECK_MS = 2000;
 
-export function serveSockets(server: Server, monitor: Monitor, token: string): void {
+/** Returns the function that has an HTTP server take them. */
+export function createSockets(monitor: Monitor, door: Door): (server: Server) => void {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 1024 });
-  server.on('upgrade', (request, socket, head) => {
-    const refuse = (status: string): void =>
-      void socket
-        .on('error', () => {})
-        .end(`HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`);
-    const accept = (serve: (client: WebSocket) => void): void => {
-      request.socket.setKeepAlive(true, KEEP_ALIVE_MS);
-      sockets.handleUpgrade(request, socket, head, (client) =>
-        serve(client.on('error', () => client.terminate())),
-      );
-    };
-    const url = URL.parse(request.url ?? '', 'http://stepwatch');
-    if (url?.pathname !== '/ws') return refuse('404 Not Found');
-    if (!isAllowed(token, request.headers)) return refuse('401 Unauthorized');
+
+  function feedFor({ url: target = '', headers }: IncomingMessage): (client: WebSocket) => void {
+    const url = URL.parse(target, 'http://stepwatch');
+    door.requireOwnSite(headers);
+    const actor = door.requireActor(headers);
+    if (url?.pathname !== '/ws') throw new Problem('not_found', 'The WebSocket is at /ws');
+    if (sockets.clients.size >= MAX_SOCKETS)
+      throw new Problem('unavailable', `There are ${MAX_SOCKETS} WebSockets, which is the limit`);
 
     const serial = url.searchParams.get('video');
     if (serial !== null) {
-      const phone = monitor.bench.phones.find((each) => each.serial === serial);
-      return phone ? accept((client) => followVideo(client, phone.video)) : refuse('404 Not Found');
+      const { video } = monitor.bench.find(serial);
+      return (client) => followVideo(client, video);
     }
     const since = url.searchParams.get('since') ?? String(monitor.store.events.lastSeq);
-    if (!/^\d+$/.test(since)) return refuse('400 Bad Request');
-    accept((client) => followEvents(client, monitor, Number(since)));
-  });
+    if (!/^\d+$/.test(since)) throw new Problem('invalid', '"since" is no sequence number');
+    return (client) => followEvents(client, monitor, Number(since), actor);
+  }
+
+  function watch(client: WebSocket, { headers }: IncomingMessage): WebSocket {
+    const timer = setInterval(() => door.actorIn(headers) ?? client.terminate(), RECHECK_MS);
+    return client.on('error', () => client.terminate()).on('close', () => clearInterval(timer));
+  }
+
+  return (server) =>
+    server.on('upgrade', (request, socket, head) => {
+      try {
+        const serve = feedFor(request);
+        request.socket.setKeepAlive(true, KEEP_ALIVE_MS);
+        sockets.handleUpgrade(request, socket, head, (client) => serve(watch(client, request)));
+      } catch (error) {
+        const status = error instanceof Problem ? STATUS_OF[error.code] : 500;
+        const fields = 'Connection: close\r\nContent-Type: text/plain; charset=utf-8';
+        socket
+          .on('error', () => {})
+          .end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${fields}\r\n\r\n${messageOf(error)}`, () =>
+            socket.destroy(),
+          );
+      }
+    });
 }

@@ -5,7 +5,7 @@ import path from 'node:path';
 import pLimit from 'p-limit';
 import { writeWhole } from '../files/write.ts';
 import { Problem } from '../problem.ts';
-import type { Audit } from './audit.ts';
+import type { Audit, AuditItem } from './audit.ts';
 
 export class AuditStore {
   readonly #folder: string;
@@ -42,6 +42,14 @@ export class AuditStore {
       await this.put(audit);
       return audit;
     });
+  }
+
+  /** Steps that can no longer be shown would keep an audit from ever being frozen. */
+  async withdraw(runs: Set<string>): Promise<void> {
+    const stays = ({ run }: AuditItem): boolean => !runs.has(run);
+    for (const { id, frozenAt, items } of await this.list())
+      if (frozenAt === null && !items.every(stays))
+        await this.change(id, (audit) => Object.assign(audit, { items: audit.items.filter(stays) }));
   }
 
   #fileOf(id: string): string {

@@ -1,5 +1,6 @@
 /** The console's buttons for a phone, for a terminal or a script. */
 import type { Command } from 'commander';
+import type { Device } from '../../stream/events.ts';
 import { answer, type Client, createClient, phoneParam } from '../api/client.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { Problem } from '../problem.ts';
@@ -40,6 +41,8 @@ export function addControls(program: Command): void {
         const result = await send(createClient(card), control, serial, flags);
         for (const action of result.cutOff ?? [])
           warn(`"${action}" timed out and was cut off. It may still take effect.`);
+        for (const { cause, stoppable } of result.gate === 'open' ? [] : result.blindSpots)
+          if (!stoppable) warn(`The agent may still act. ${cause}`);
         if (flags.json) printJson(result);
         else if (result.decided) speaker(false)(result.decided);
         else speaker(false)(`The gate of ${serial} is ${result.gate}.`);
@@ -53,7 +56,7 @@ async function send(
   control: Control,
   serial: string,
   { clearData, confirm }: ControlFlags,
-): Promise<{ gate: string; cutOff?: string[]; decided?: string }> {
+): Promise<Device & { cutOff?: string[]; decided?: string }> {
   const phone = api.devices[':serial'];
   if (control === 'reset')
     return answer(phone.reset.$post({ ...phoneParam(serial), json: { clearData, confirm } }));
@@ -68,5 +71,5 @@ async function send(
     return { ...device, decided: `The tap on “${tap.label}” was ${allowed ? 'allowed' : 'refused'}.` };
   }
   if (control === 'resume') return answer(phone.resume.$post({ ...phoneParam(serial), json: {} }));
-  return answer<{ gate: string }>(phone[control].$post(phoneParam(serial)));
+  return answer<Device>(phone[control].$post(phoneParam(serial)));
 }

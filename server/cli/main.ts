@@ -4,6 +4,8 @@ import { VERSION } from '../package.ts';
 import { codeOf, Problem } from '../problem.ts';
 import { addAnalyze } from './analyze.ts';
 import { addControls } from './controls.ts';
+import { addBackup, addDelete } from './data.ts';
+import { addDoctor } from './doctor.ts';
 import { addEvaluate } from './evaluate.ts';
 import { addExport } from './export.ts';
 import { addGraph } from './graph.ts';
@@ -16,6 +18,7 @@ import { addScrcpy } from './scrcpy.ts';
 import { addDemo, addServe } from './serve.ts';
 import { addSuite } from './suite.ts';
 import { warn } from './terminal.ts';
+import { addToken } from './token.ts';
 
 const EXIT = { failed: 1, usage: 2 };
 
@@ -41,6 +44,10 @@ for (const add of [
   addPhone,
   addScrcpy,
   addControls,
+  addDoctor,
+  addToken,
+  addBackup,
+  addDelete,
 ])
   add(program);
 

@@ -6,6 +6,7 @@ import { linkOf } from '../api/calling-card.ts';
 import { BAZAAR } from '../demo/bazaar/bazaar.ts';
 import { BAZAAR_PHONE, FREE_PHONE, startDemo } from '../demo/demo.ts';
 import { loadSettings } from '../files/settings-file.ts';
+import { isLoopback } from '../listen.ts';
 import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
 import { NO_FILM } from '../virtual/film.ts';
 import { type Flags, withOptions } from './options.ts';
@@ -24,6 +25,10 @@ export function addServe(program: Command): void {
     'graphs',
     'host',
     'proxyHost',
+    'tlsCert',
+    'tlsKey',
+    'publicUrl',
+    'hideTypedText',
     'config',
     'json',
   );
@@ -57,7 +62,7 @@ async function stayUp(stepwatch: Stepwatch, flags: Flags, hint: string): Promise
   speaker(Boolean(flags.json))(
     'Stepwatch is watching. Ctrl-C ends it.',
     `  Console:  ${linkOf(stepwatch)}`,
-    `  Agents:   export ADB_SERVER_SOCKET=tcp:${proxy}`,
+    `  Agents:   ${process.platform === 'win32' ? 'set' : 'export'} ADB_SERVER_SOCKET=tcp:${proxy}`,
     `  ${hint}`,
   );
   for (const fault of faultsOf(stepwatch)) warn(fault);
@@ -65,7 +70,12 @@ async function stayUp(stepwatch: Stepwatch, flags: Flags, hint: string): Promise
   await stepwatch.close();
 }
 
-function* faultsOf({ monitor, graphFaults }: Stepwatch): Generator<string> {
+function* faultsOf({ monitor, graphFaults, publicUrl }: Stepwatch): Generator<string> {
+  const { host, proxyHost } = monitor.settings;
+  if (!isLoopback(proxyHost))
+    yield `Warning: the proxy listens on ${proxyHost}. adb has no login, so whoever can reach it controls the phones.`;
+  if (!isLoopback(host) && !publicUrl?.startsWith('https:'))
+    yield `Warning: the console listens on ${host} without TLS, so tokens and screens cross the network in the clear.`;
   const { adbFault } = monitor.status;
   if (adbFault) yield adbFault;
   for (const { serial, state, gate } of monitor.bench.phones.map(({ device }) => device)) {

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import type { Models } from '../../judges/model.ts';
 import type { Graph } from '../../stream/graph/schema.ts';
+import { now } from '../clock.ts';
 import type { GraphLibrary } from '../graphs/library.ts';
 import type { GraphWorkshop } from '../graphs/workshop.ts';
 import { noJudge } from '../judging/panel.ts';
@@ -107,7 +108,7 @@ export class Explorations {
       graph,
       usesModel: model ?? models !== null,
       searchText,
-      startedAt: Date.now(),
+      startedAt: now(),
       status: 'running',
       cause: null,
       modelFault: null,
@@ -228,7 +229,7 @@ export class Explorations {
       turns: chart.turns,
       states: chart.places.length,
     } as const;
-    this.#camp.context.store.events.append(event, { at: Date.now(), serial, run: null });
+    this.#camp.context.store.events.append(event, { at: now(), serial, run: null });
   }
 
   #find(id: string): Exploration {

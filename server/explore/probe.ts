@@ -8,6 +8,7 @@ import type { Remote } from '../adb/remote.ts';
 import { frontActivityIn, isLockedIn } from '../adb/windows.ts';
 import { inspectPicture } from '../capture/decode.ts';
 import { pictureIn } from '../capture/screencap.ts';
+import { now } from '../clock.ts';
 import type { Eyes } from '../eyes/eyes.ts';
 import { writeWhole } from '../files/write.ts';
 import { carryOut, type Input } from '../monitor/operator-input.ts';
@@ -79,7 +80,7 @@ export class Probe {
       const isBare = capture.nodes.filter((node) => node.label).length <= 3;
       const isLoading =
         showsLoading(capture.nodes) || quality === 'loading' || (quality === 'blank' && isBare);
-      if (!isLoading || looks >= OURS.loadingLooks) return { ...capture, stem, isLoading, at: Date.now() };
+      if (!isLoading || looks >= OURS.loadingLooks) return { ...capture, stem, isLoading, at: now() };
     }
   }
 

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { type Settings, settingsSchema } from '../../config/settings.ts';
+import { isLoopback } from '../listen.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { check, type Path } from './faults.ts';
 import { readYamlFile } from './yaml-file.ts';
@@ -14,7 +15,7 @@ type Values = Record<string, unknown>;
 type Lookup = (path: string[]) => { name: string; text: string | undefined };
 
 const DEFAULT_FILES = ['stepwatch.yaml', 'stepwatch.yml'];
-const PATH_SETTINGS = ['data', 'graphs', 'scrcpyServer', 'bank'];
+const PATH_SETTINGS = ['data', 'graphs', 'scrcpyServer', 'bank', 'cert', 'key'];
 
 export async function loadSettings(
   flags: Record<string, unknown>,
@@ -36,6 +37,13 @@ export async function loadSettings(
     fromFlags(flags),
   ];
   const settings = settingsSchema.parse(layers.reduce(merge, {}));
+  // A file in the working folder or a forgotten variable must not hand the phones to the network.
+  if (!isLoopback(settings.proxyHost) && flags.proxyHost === undefined)
+    throw new Problem(
+      'usage',
+      `proxyHost is ${settings.proxyHost}, and whoever can reach the proxy controls the phones`,
+      'Take it out of the settings, and give it as --proxy-host if you mean it',
+    );
   resolvePaths(settings, '.');
   return settings;
 }
@@ -52,7 +60,7 @@ function fromFlags(flags: Record<string, unknown>): Values {
   try {
     return fromText((path) => ({
       name: `--${splitWords(path.join('-'), '-').toLowerCase()}`,
-      text: flags[path.join('.')] as string | undefined,
+      text: flags[path.join('.').replace(/\.(\w)/g, (_, first: string) => first.toUpperCase())]?.toString(),
     }));
   } catch (error) {
     throw new Problem('usage', messageOf(error));

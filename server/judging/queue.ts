@@ -10,6 +10,7 @@ import type { Event, LoggedEvent } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { scoresOf } from '../../stream/scores.ts';
 import type { Target, Usage } from '../../stream/verdicts.ts';
+import { now } from '../clock.ts';
 import type { Context } from '../monitor/context.ts';
 import { Problem } from '../problem.ts';
 import type { Panel } from './panel.ts';
@@ -173,6 +174,6 @@ export class JudgeQueue {
   }
 
   #record(report: RunReport, event: Event): void {
-    this.#context.store.runs.record(report, event, Date.now());
+    this.#context.store.runs.record(report, event, now());
   }
 }

@@ -5,6 +5,7 @@ import { actionSchema, sizeSchema } from '../../stream/actions.ts';
 import type { Event } from '../../stream/events.ts';
 import { emptyReport, type RunReport } from '../../stream/report.ts';
 import { findingsOf } from '../analyze.ts';
+import { now } from '../clock.ts';
 import { openGuide } from '../eyes/guide.ts';
 import { decisionShape } from '../files/run-folder.ts';
 import type { Monitor } from '../monitor/monitor.ts';
@@ -100,7 +101,7 @@ export async function admitRun(monitor: Monitor, arrival: Arrival): Promise<Admi
   }
 
   const assignment = graph ? await graphs.assign(graph, task) : null;
-  const startedAt = Date.now() - steps.length * STEP_MS;
+  const startedAt = now() - steps.length * STEP_MS;
   const timeOf = (step: number): number => startedAt + step * STEP_MS;
   const findings = await findingsOf(
     arrival,
@@ -112,7 +113,7 @@ export async function admitRun(monitor: Monitor, arrival: Arrival): Promise<Admi
   if (store.runs.summary(id)) return admitted(monitor.report(id), false);
 
   for (const earlier of store.runs.importedFrom(arrival.source).filter((run) => isRepairOf(arrival, run)))
-    store.runs.record(earlier, { type: 'superseded', by: id }, Date.now());
+    store.runs.record(earlier, { type: 'superseded', by: id }, now());
   const report = emptyReport(id, null);
   const record = (event: Event, at: number): void => store.runs.record(report, event, at);
   record(startOf(arrival), startedAt);

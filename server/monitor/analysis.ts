@@ -5,6 +5,7 @@ import { watchRun } from '../../stream/pipeline.ts';
 import { relabelling } from '../../stream/replay.ts';
 import type { RunReport } from '../../stream/report.ts';
 import type { Guide, Signal } from '../../stream/signals.ts';
+import { now } from '../clock.ts';
 import { type OpenGuide, openGuide } from '../eyes/guide.ts';
 import type { StoredAssignment } from '../graphs/library.ts';
 import { messageOf } from '../problem.ts';
@@ -35,7 +36,7 @@ export class Analysis {
       context.store.runs.record(
         report,
         { type: 'gap', cause: `The analysis failed: ${messageOf(error)}` },
-        Date.now(),
+        now(),
       );
     });
   }
@@ -47,7 +48,7 @@ export class Analysis {
 
   /** Resolves once all that was fed so far has had its effect. */
   async caughtUp(): Promise<void> {
-    const marked = new Promise<void>((reached) => this.feed([{ type: 'marker', reached, at: Date.now() }]));
+    const marked = new Promise<void>((reached) => this.feed([{ type: 'marker', reached, at: now() }]));
     await Promise.race([marked, this.#done]);
   }
 
@@ -55,7 +56,7 @@ export class Analysis {
   async assign(assignment: StoredAssignment): Promise<void> {
     this.assignment = assignment;
     const signals = this.caughtUp().then(() => {
-      const at = Date.now();
+      const at = now();
       this.#context.store.runs.record(this.#report, { type: 'task', task: assignment.ref }, at);
       return relabelling(this.#report.steps, this.#guide(assignment), at);
     });
@@ -86,6 +87,6 @@ export async function relabel(
 ): Promise<void> {
   const analysis = new Analysis(context, report, ({ type }) => type === 'step' || type === 'outcome');
   await analysis.assign(assignment);
-  if (report.status !== 'running') analysis.feed([{ type: 'finish', status: report.status, at: Date.now() }]);
+  if (report.status !== 'running') analysis.feed([{ type: 'finish', status: report.status, at: now() }]);
   await analysis.close();
 }

@@ -3,16 +3,20 @@ import type { Client } from '@devicefarmer/adbkit';
 import { exhaustMap, filter, firstValueFrom, interval, merge, Subscription, share, timeout } from 'rxjs';
 import { type Address, formatAddress } from '../../config/settings.ts';
 import { createAdbClient } from '../adb/client.ts';
+import { forwardsOf } from '../adb/host-requests.ts';
 import { type Presence, trackPresence } from '../adb/presence.ts';
 import type { Phones } from '../adb/proxy.ts';
 import { Remote } from '../adb/remote.ts';
 import { ensureAdb } from '../adb/start-adb.ts';
+import { followSystemClock, now } from '../clock.ts';
+import { LATE, within } from '../deadline.ts';
 import { Problem } from '../problem.ts';
 import type { PhoneMemory } from '../store/phone-store.ts';
 import type { Context } from './context.ts';
 import { Phone } from './phone.ts';
 
 const CHECK_MS = 10_000;
+const TEND_MS = 2000;
 const PROBE_MS = 8000;
 const FIRST_LIST_MS = 5000;
 
@@ -52,9 +56,10 @@ export class Bench implements Phones {
     this.#startFault = await ensureAdb(this.#adb);
     const presence$ = trackPresence(this.#client).pipe(share());
     const check$ = interval(CHECK_MS);
-    const isLong = (): boolean => !this.#presence && Date.now() - this.#lostAt >= CHECK_MS;
+    const isLong = (): boolean => !this.#presence && now() - this.#lostAt >= CHECK_MS;
     const upkeep$ = merge(
       check$.pipe(exhaustMap(() => Promise.all(this.phones.map((phone) => this.probe(phone))))),
+      interval(TEND_MS).pipe(exhaustMap(() => this.tend())),
       // Not at once: whoever ended the server may be about to start their own.
       check$.pipe(
         filter(isLong),
@@ -66,6 +71,22 @@ export class Bench implements Phones {
     this.#scope.add(presence$.subscribe((presence) => this.#update(presence)));
     this.#scope.add(upkeep$.subscribe());
     await firstValueFrom(presence$.pipe(timeout({ first: FIRST_LIST_MS, with: () => [null] })));
+  }
+
+  /** Follows the system's clock while no run would feel it, finds forwards that lead past the proxy, and stores what had to wait. */
+  async tend(): Promise<void> {
+    if (this.phones.every(({ runs }) => !runs.isBusy) && followSystemClock())
+      for (const { video } of this.phones.filter(({ online }) => online)) {
+        video.stop();
+        video.start();
+      }
+    const forwards = await within(PROBE_MS, forwardsOf(this.#adb));
+    if (this.#scope.closed) return;
+    this.#context.store.runs.storeBacklogs();
+    for (const phone of this.phones) {
+      if (forwards !== LATE) phone.blindSpots.bypasses = forwards.get(phone.serial) ?? [];
+      phone.publish();
+    }
   }
 
   serials(): string[] {
@@ -108,7 +129,7 @@ export class Bench implements Phones {
     const before = this.#presence;
     this.#presence = presence;
     if (presence) this.#startFault = null;
-    else if (before) this.#lostAt = Date.now();
+    else if (before) this.#lostAt = now();
     for (const serial of new Set([...(before?.keys() ?? []), ...(presence?.keys() ?? [])])) {
       const state = presence?.get(serial);
       if (state !== before?.get(serial)) this.checkpoint(serial).setState(state ?? 'disconnected');

@@ -10,6 +10,7 @@ import type { Gate } from '../adb/gate.ts';
 import type { Remote } from '../adb/remote.ts';
 import type { Capture } from '../capture/agent-screenshots.ts';
 import { keepShot } from '../capture/keep.ts';
+import { now } from '../clock.ts';
 import { LATE, within } from '../deadline.ts';
 import type { StoredAssignment } from '../graphs/library.ts';
 import type { LiveVideo } from '../video/live-video.ts';
@@ -51,6 +52,7 @@ export interface RunHost {
   readonly holdsAgent: boolean;
   focus(): Promise<string | null>;
   onFinding(run: LiveRun, event: Event): void;
+  publish(): void;
 }
 
 type Untimed<T> = T extends unknown ? Omit<T, 'at'> : never;
@@ -66,11 +68,13 @@ export class LiveRun {
   readonly report: RunReport;
   readonly plan: RunPlan;
   readonly analysis: Analysis;
+  /** How the agent reaches the phone: through the proxy, by its `own` means, or by `none` that we have seen. */
+  channel: 'unknown' | 'proxy' | 'own' | 'none' = 'unknown';
   readonly #context: Context;
   readonly #host: RunHost;
   readonly #camera: RunCamera;
   readonly #clock: NodeJS.Timeout;
-  #activeAt = Date.now();
+  #activeAt = now();
   /** What the newest step still waits for. */
   #awaits: 'picture' | 'silence' | null = null;
   #sighted = false;
@@ -84,6 +88,8 @@ export class LiveRun {
     this.plan = plan;
     this.report = emptyReport(randomBytes(6).toString('hex'), host.serial);
     this.analysis = new Analysis(context, this.report, (event) => {
+      const isIdle = event.type === 'alarm' && event.alarm.kind === 'idle';
+      if (isIdle && plan.begunBy === 'harness' && this.channel === 'unknown') this.noteChannel('none');
       host.onFinding(this, event);
       return true;
     });
@@ -109,7 +115,7 @@ export class LiveRun {
 
   /** The agent has been silent for the quiet period, though nothing holds it up. */
   get abandoned(): boolean {
-    const silentMs = Date.now() - this.#activeAt;
+    const silentMs = now() - this.#activeAt;
     return (
       this.#host.gate.state === 'open' &&
       !this.#host.holdsAgent &&
@@ -119,20 +125,26 @@ export class LiveRun {
 
   /** How far the analysis is behind the agent. */
   get lagMs(): number {
-    return Math.max(this.#lag.ms, Date.now() - (this.#lag.pendingSince ?? Infinity));
+    return Math.max(this.#lag.ms, now() - (this.#lag.pendingSince ?? Infinity));
   }
 
-  record(event: Event, at = Date.now()): void {
+  record(event: Event, at = now()): void {
     this.#context.store.runs.record(this.report, event, at);
   }
 
   tell(signal: Untimed<Signal>): void {
-    this.analysis.feed([{ ...signal, at: Date.now() }]);
+    this.analysis.feed([{ ...signal, at: now() }]);
+  }
+
+  noteChannel(channel: LiveRun['channel']): void {
+    if (this.channel === 'own' || this.channel === channel) return;
+    this.channel = channel;
+    this.#host.publish();
   }
 
   /** The agent is still there. */
   touch(): void {
-    this.#activeAt = Date.now();
+    this.#activeAt = now();
   }
 
   /** Without gestures, it is an action that could not be read. */
@@ -190,14 +202,14 @@ export class LiveRun {
   #tick(): void {
     const { gate } = this.#host;
     if (gate.busy) this.touch();
-    if (Date.now() - this.#activeAt >= QUIET_MS[this.#sighted ? 'sighted' : 'blind']) this.#endStep();
+    if (now() - this.#activeAt >= QUIET_MS[this.#sighted ? 'sighted' : 'blind']) this.#endStep();
     if (this.#lag.pendingSince !== null) return;
 
-    const since = Date.now();
+    const since = now();
     this.#lag.pendingSince = since;
     this.tell({ type: 'tick' });
     void this.analysis.caughtUp().then(() => {
-      this.#lag = { ms: Date.now() - since, pendingSince: null };
+      this.#lag = { ms: now() - since, pendingSince: null };
     });
   }
 
@@ -213,7 +225,7 @@ export class LiveRun {
   }
 
   #show(type: 'observation' | 'quiet', arriving: Promise<Shot>): void {
-    const at = Date.now();
+    const at = now();
     const inTurn = Promise.all([arriving, this.#activity(), this.analysis.caughtUp()]);
     this.analysis.feed(
       inTurn.then(([shot, activity]) => {
@@ -234,7 +246,7 @@ export class LiveRun {
   #measureDisplay(): void {
     const measuring = within(DISPLAY_MS, this.#host.remote.displaySize()).catch(() => null);
     this.analysis.feed(
-      measuring.then((size) => (size && size !== LATE ? [{ type: 'display', size, at: Date.now() }] : [])),
+      measuring.then((size) => (size && size !== LATE ? [{ type: 'display', size, at: now() }] : [])),
     );
   }
 }

@@ -6,7 +6,10 @@ import type { Event } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { loopOver } from '../../stream/report-loops.ts';
 import { SCRIPTED_JUDGE } from '../../stream/wording.ts';
+import { Forwards } from '../adb/forwards.ts';
 import { createProxy } from '../adb/proxy.ts';
+import { Silences } from '../alerts/silences.ts';
+import { now } from '../clock.ts';
 import { Explorations } from '../explore/explorations.ts';
 import type { Eyes } from '../eyes/eyes.ts';
 import { EyesThread } from '../eyes/thread.ts';
@@ -31,11 +34,19 @@ export interface Status {
   proxy: string;
   adb: string;
   adbFault: string | null;
+  /** Why nothing can be stored, as on a full disk. */
+  storeFault: string | null;
   onLoop: Settings['onLoop'];
   /** How far the slowest run's analysis is behind its agent. */
   lagMs: number;
   /** Null if none is configured. */
   judge: JudgeStatus | null;
+}
+
+/** Where agents connect. */
+interface Ports {
+  proxy: Listening;
+  forwards: Forwards;
 }
 
 export class Monitor {
@@ -45,14 +56,16 @@ export class Monitor {
   readonly workshop: GraphWorkshop;
   readonly explorations: Explorations;
   readonly suites: Suites;
+  readonly silences: Silences;
   readonly judges: JudgeQueue | null;
   readonly #context: Context;
   readonly #proxy: Listening;
+  readonly #forwards: Forwards;
   readonly #retention: Subscription;
   /** Finished runs are labelled again one at a time, so that two requests cannot interleave their steps. */
   #relabelling: Promise<unknown> = Promise.resolve();
 
-  private constructor(context: Context, bench: Bench, proxy: Listening, panel: Panel | null) {
+  private constructor(context: Context, bench: Bench, { proxy, forwards }: Ports, panel: Panel | null) {
     this.store = context.store;
     this.bench = bench;
     this.graphs = new GraphLibrary(context.store, context.eyes, context.settings.graphs);
@@ -67,8 +80,10 @@ export class Monitor {
       models,
     });
     this.suites = new Suites(context.store, bench);
+    this.silences = new Silences(context.store.events);
     this.#context = context;
     this.#proxy = proxy;
+    this.#forwards = forwards;
     this.judges = panel && new JudgeQueue(context, panel, (id) => this.report(id));
     this.#retention = keepRecordingsInBounds(context, (id) => this.report(id));
   }
@@ -79,7 +94,7 @@ export class Monitor {
     const context = {
       settings,
       log,
-      store: openStore(settings.data, log),
+      store: openStore(settings.data, log, settings.hideTypedText),
       eyes: new EyesThread(settings.data, log),
       ffmpeg: findFfmpeg(settings.ffmpeg),
     };
@@ -87,14 +102,9 @@ export class Monitor {
     try {
       const bench = new Bench(context, adb);
       const address = { host: settings.proxyHost, port: settings.proxyPort };
-      monitor = new Monitor(
-        context,
-        bench,
-        await listen(createProxy(adb, bench, log), address, '--proxy-port'),
-        panel,
-      );
-      if (!isLoopback(address.host))
-        log.warn('adb has no login: whoever can reach the proxy controls the phones');
+      const forwards = new Forwards(adb, address.host, (serial) => bench.checkpoint(serial), log);
+      const proxy = await listen(createProxy({ adb, phones: bench, forwards }, log), address, '--proxy-port');
+      monitor = new Monitor(context, bench, { proxy, forwards }, panel);
       await monitor.explorations.load();
       await bench.watch();
       return monitor;
@@ -131,10 +141,16 @@ export class Monitor {
       proxy: formatAddress(this.proxy),
       adb,
       adbFault: this.bench.adbFault,
+      storeFault: this.store.events.fault,
       onLoop,
       lagMs,
       judge: this.judges?.status ?? null,
     };
+  }
+
+  /** Whether each part that Stepwatch cannot do without is working. */
+  get health(): Record<'adb' | 'store', boolean> {
+    return { adb: !this.bench.adbFault, store: !this.store.events.fault };
   }
 
   report(id: string): RunReport {
@@ -182,12 +198,12 @@ export class Monitor {
     return done;
   }
 
-  acknowledge(id: string, alarmId: string): void {
+  acknowledge(id: string, alarmId: string, by: string): void {
     const report = this.report(id);
     const alarm = report.alarms.find((each) => each.id === alarmId);
     if (!alarm) throw new Problem('not_found', `Run ${id} has no alarm "${alarmId}"`);
     if (!alarm.acknowledgedAt)
-      this.store.runs.record(report, { type: 'alarm_acknowledged', id: alarmId }, Date.now());
+      this.store.runs.record(report, { type: 'alarm_acknowledged', id: alarmId, by }, now());
   }
 
   /** An operator's word that the loop over this step is none, or that it is one after all. */
@@ -197,7 +213,7 @@ export class Monitor {
     if (!loop) throw new Problem('not_found', `Step ${step} of run ${id} is in no loop`);
     if (report.dismissedLoops.includes(loop) === dismissed) return;
 
-    const record = (event: Event): void => this.store.runs.record(report, event, Date.now());
+    const record = (event: Event): void => this.store.runs.record(report, event, now());
     record({ type: 'loop_reviewed', from: loop.from, to: loop.to, dismissed });
     for (const { id, kind, step, clearedAt } of dismissed ? report.alarms : []) {
       const isOfLoop = kind === 'loop' && step !== null && step >= loop.from && step <= loop.to;
@@ -208,7 +224,7 @@ export class Monitor {
   async close(): Promise<void> {
     this.#retention.unsubscribe();
     this.suites.close();
-    await this.#proxy.close();
+    await Promise.all([this.#proxy.close(), this.#forwards.close()]);
     await this.explorations.close();
     await Promise.all([this.bench.close(), this.#relabelling]);
     this.judges?.close();

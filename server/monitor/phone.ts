@@ -1,10 +1,11 @@
 /** One phone: its state, its gate, and what an operator can do to it. */
 import type { Service } from '../../stream/decode/service.ts';
 import type { Device, Event } from '../../stream/events.ts';
+import { withoutWords } from '../../stream/hide-text.ts';
 import { counted, explainState } from '../../stream/wording.ts';
 import { type Caller, Gate, type Passage } from '../adb/gate.ts';
-import type { Checkpoint } from '../adb/relay.ts';
 import type { Remote } from '../adb/remote.ts';
+import type { Checkpoint } from '../adb/visit.ts';
 import type { AgentDumps } from '../capture/agent-dumps.ts';
 import type { AgentScreenshots } from '../capture/agent-screenshots.ts';
 import type { StoredAssignment } from '../graphs/library.ts';
@@ -12,9 +13,11 @@ import { Problem } from '../problem.ts';
 import type { PhoneMemory } from '../store/phone-store.ts';
 import { chooseSources } from '../video/choose.ts';
 import { LiveVideo } from '../video/live-video.ts';
+import { BlindSpots } from './blind-spots.ts';
 import type { Context } from './context.ts';
 import type { Ending, LiveRun, RunPlan } from './live-run.ts';
 import type { Input } from './operator-input.ts';
+import { PhoneRecord } from './phone-record.ts';
 import { crossingOf, type Decision, HeldTaps, tapsIn } from './red-lines.ts';
 import { type ResetStep, tidyUp } from './reset.ts';
 import { type RunsHost, RunsOfPhone } from './runs-of-phone.ts';
@@ -52,6 +55,8 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   readonly runs: RunsOfPhone;
   readonly video: LiveVideo;
   readonly heldTaps = new HeldTaps(() => this.#onHoldChange());
+  readonly blindSpots = new BlindSpots(() => this.publish());
+  readonly #record: PhoneRecord;
   readonly #takeOver = new TakeOver(this);
   readonly #context: Context;
   readonly #traces: Traces;
@@ -63,21 +68,21 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   #isResetting = false;
   /** An operator who presses Stop during a reset or a hand-back keeps the gate shut. */
   #stopCount = 0;
-  #published = { memory: '', device: '' };
 
   constructor(context: Context, serial: string, remote: Remote, memory = UNTOUCHED) {
     // No exploration outlasts the process.
     const { gate, closedBy, run, ...left } = memory.closedBy === 'explorer' ? UNTOUCHED : memory;
     this.serial = serial;
     this.remote = remote;
-    this.gate = new Gate(gate, () => this.#publish());
+    this.gate = new Gate(gate, () => this.publish());
     this.runs = new RunsOfPhone(context, this);
     this.video = new LiveVideo(
       () => chooseSources(remote, context.settings),
-      () => this.#publish(),
+      () => this.publish(),
     );
     this.#context = context;
-    this.#traces = new Traces(remote, left, () => this.#publish());
+    this.#record = new PhoneRecord(context, serial);
+    this.#traces = new Traces(remote, left, () => this.publish());
     this.#closedBy = closedBy;
     this.#run = run;
   }
@@ -113,13 +118,14 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
       run: this.#run,
       apps,
       video: this.video.status,
+      blindSpots: this.blindSpots.list(this.runs.newest),
     };
   }
 
   setState(state: string): void {
     const wasOnline = this.online;
     this.#state = state;
-    this.#publish();
+    this.publish();
     if (this.online === wasOnline) return;
     this.runs.current?.tell({ type: 'presence', online: this.online });
     if (this.online) {
@@ -130,7 +136,8 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
     }
   }
 
-  async admit(service: Service, caller: Caller): Promise<Passage | null> {
+  async admit(given: Service, caller: Caller): Promise<Passage | null> {
+    const service = this.#context.settings.hideTypedText ? withoutWords(given) : given;
     if (service.access === 'action') await this.runs.awaitVerdict();
     if (service.gestures.length > 0) this.mindStepLimit();
     const decision = await this.#mindRedLines(service, caller);
@@ -145,6 +152,14 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
       this.runs.noteCommand(service, fate);
       if (fate === 'passed') this.#traces.noteCommand(service);
     });
+  }
+
+  follow(service: Service): void {
+    this.runs.noteCommand(service, 'passed');
+  }
+
+  noteUnread(socket: string): void {
+    this.blindSpots.noteUnread(socket);
   }
 
   /** The agent is about to act. */
@@ -166,6 +181,7 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   startRun(plan: Omit<RunPlan, 'begunBy'>): Promise<LiveRun> {
     this.#requireOnline();
     this.#requireUnstopped();
+    if (!this.runs.current) this.blindSpots.forget();
     return this.runs.begin({ ...plan, begunBy: 'harness' });
   }
 
@@ -182,19 +198,18 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
     if (this.holdsAgent) throw new Problem('conflict', `${this.serial} is paused`, 'Resume it first');
     this.#loan = { exploration, recall };
     this.#closedBy = 'explorer';
-    this.#run = null;
-    this.runs.forget();
+    this.forgetRun();
     const giveBack = (): void => {
       this.#loan = null;
       if (this.#closedBy === 'explorer') this.#open();
-      else this.#publish();
+      else this.publish();
     };
     return { ready: this.gate.stop(), giveBack };
   }
 
   setNextTask(assignment: StoredAssignment | null): void {
     this.#nextTask = assignment;
-    this.#publish();
+    this.publish();
   }
 
   takeNextTask(): StoredAssignment | null {
@@ -253,8 +268,8 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
       this.#requireOnline();
       await this.#traces.sampleFocus();
       const steps = await tidyUp(this.remote, this.#traces.left, this.#context.settings.reset, clearData);
-      this.#run = null;
-      this.runs.forget();
+      this.blindSpots.forget();
+      this.forgetRun();
       this.#traces.forget();
       await setUp?.();
       if (stopCount === this.#stopCount) this.#open();
@@ -264,13 +279,20 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
     }
   }
 
+  /** Nothing more belongs to its last run. */
+  forgetRun(): void {
+    this.#run = null;
+    this.runs.forget();
+    this.publish();
+  }
+
   focus(): Promise<string | null> {
     return this.#traces.sampleFocus();
   }
 
   onRunStarted(run: LiveRun): void {
     this.#run = run.report.id;
-    this.#publish();
+    this.publish();
     if (this.gate.state === 'paused') run.tell({ type: 'hold', held: true });
     void this.#traces.sampleKeyboard();
   }
@@ -283,9 +305,11 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   }
 
   record(event: Event): void {
-    this.#guarded(() =>
-      this.#context.store.events.append(event, { at: Date.now(), serial: this.serial, run: null }),
-    );
+    this.#record.add(event);
+  }
+
+  publish(): void {
+    this.#record.publish(this.device, this.#traces.left);
   }
 
   #open(): void {
@@ -317,7 +341,7 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   #onHoldChange(): void {
     this.runs.current?.touch();
     this.runs.current?.tell({ type: 'hold', held: this.holdsAgent });
-    this.#publish();
+    this.publish();
   }
 
   #requireUnstopped(): void {
@@ -342,29 +366,5 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
   #requireOnline(): void {
     if (this.online) return;
     throw new Problem('unavailable', `${this.serial} is ${this.#state}`, explainState(this.#state));
-  }
-
-  #publish(): void {
-    const { device } = this;
-    const memory: PhoneMemory = {
-      gate: device.gate,
-      closedBy: device.closedBy,
-      run: device.run,
-      ...this.#traces.left,
-    };
-    const before = this.#published;
-    this.#published = { memory: JSON.stringify(memory), device: JSON.stringify(device) };
-    if (this.#published.memory !== before.memory)
-      this.#guarded(() => this.#context.store.phones.save(this.serial, memory));
-    if (this.#published.device !== before.device) this.record({ type: 'device', device });
-  }
-
-  /** A full disk must not keep a gate from closing, nor break an agent's connection. */
-  #guarded(write: () => void): void {
-    try {
-      write();
-    } catch (error) {
-      this.#context.log.error(error, `The state of ${this.serial} could not be stored`);
-    }
   }
 }

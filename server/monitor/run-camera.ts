@@ -5,6 +5,7 @@ import type { RunReport } from '../../stream/report.ts';
 import type { Shot } from '../../stream/signals.ts';
 import type { Remote } from '../adb/remote.ts';
 import { keepShot } from '../capture/keep.ts';
+import { now } from '../clock.ts';
 import { LATE, within } from '../deadline.ts';
 import { MEGABYTE } from '../files/read.ts';
 import { pictureOf } from '../video/ffmpeg.ts';
@@ -28,7 +29,7 @@ export class RunCamera {
 
   constructor(context: Context, phone: Subject, report: RunReport) {
     const { store, settings } = context;
-    const record = (event: Event): void => store.runs.record(report, event, Date.now());
+    const record = (event: Event): void => store.runs.record(report, event, now());
     const reserveBytes = settings.video.minFreeMegabytes * MEGABYTE;
     this.#context = context;
     this.#phone = phone;

@@ -4,6 +4,7 @@ import type { CommandEvent, HeldTap } from '../../stream/events.ts';
 import type { Fate } from '../adb/gate.ts';
 import { AgentDumps } from '../capture/agent-dumps.ts';
 import { AgentScreenshots, type Capture } from '../capture/agent-screenshots.ts';
+import { now } from '../clock.ts';
 import { within } from '../deadline.ts';
 import type { StoredAssignment } from '../graphs/library.ts';
 import { Problem } from '../problem.ts';
@@ -46,6 +47,11 @@ export class RunsOfPhone {
   /** It may be over, or on its way to its end. */
   get newest(): LiveRun | null {
     return this.#newest;
+  }
+
+  /** A run is open, or on its way to its end. */
+  get isBusy(): boolean {
+    return this.#newest?.report.status === 'running';
   }
 
   /** Resolves when each run that was told to end has been stored to its end. */
@@ -95,6 +101,7 @@ export class RunsOfPhone {
     }
     if (acts && gestures.length > 0 && !this.#current) this.#start({ begunBy: 'action' });
     this.#current?.touch();
+    this.#current?.noteChannel('proxy');
     if (acts) this.#current?.act(gestures);
 
     const understood = access !== 'action' || gestures.length > 0 || keyboard !== null;
@@ -124,7 +131,6 @@ export class RunsOfPhone {
     return decided.finally(() => run.record({ type: 'alarm_cleared', id }));
   }
 
-  /** After a reset, nothing more belongs to the last run. */
   forget(): void {
     this.#newest = null;
   }
@@ -132,7 +138,7 @@ export class RunsOfPhone {
   #observe(capture: Promise<Capture>): void {
     this.dumps.noteScreenshot();
     if (this.#current) this.#current.observe(capture);
-    else this.#earlyLook = { capture, at: Date.now() };
+    else this.#earlyLook = { capture, at: now() };
   }
 
   #start(plan: RunPlan): LiveRun {
@@ -141,7 +147,7 @@ export class RunsOfPhone {
       this.#endIfAbandoned(run),
     );
     const look = this.#earlyLook;
-    if (look && Date.now() - look.at < this.#context.settings.quietSeconds * 1000) run.observe(look.capture);
+    if (look && now() - look.at < this.#context.settings.quietSeconds * 1000) run.observe(look.capture);
     this.#earlyLook = null;
     this.#current = run;
     this.#newest = run;

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import type { Event } from '../../stream/events.ts';
 import type { Gate } from '../adb/gate.ts';
 import type { Remote } from '../adb/remote.ts';
+import { now } from '../clock.ts';
 import { Problem } from '../problem.ts';
 import type { LiveVideo } from '../video/live-video.ts';
 import { carryOut, type Input } from './operator-input.ts';
@@ -40,7 +41,7 @@ export class TakeOver {
       await (isShowing ? run.lookFirst() : run?.makeWayForOperator());
       this.#requirePaused();
 
-      const at = Date.now();
+      const at = now();
       this.#hasActed = true;
       const event = { type: 'operator', ...(await carryOut(input, remote, video.source)) } as const;
       if (isShowing) run.reportStep({ action: event.action });

@@ -3,6 +3,12 @@ import path from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 
+export const DATABASE_FILE = 'stepwatch.db';
+
+/** The fields of events that name a picture. Like the migration that uses it, it is never edited. */
+const IS_PICTURE =
+  "field.type = 'text' AND field.key IN ('picture', 'before', 'after', 'judgedPicture', 'reference')";
+
 /** Entry N takes the data from format N to N + 1. A released entry is never edited. */
 const MIGRATIONS = [
   `CREATE TABLE events (
@@ -41,6 +47,15 @@ const MIGRATIONS = [
   `CREATE TABLE results (run TEXT PRIMARY KEY, batch TEXT, startedAt INTEGER NOT NULL, body TEXT NOT NULL);
    CREATE INDEX results_by_batch ON results (batch, startedAt);
    CREATE TABLE suites (batch TEXT PRIMARY KEY, startedAt INTEGER NOT NULL, body TEXT NOT NULL);`,
+  `CREATE INDEX events_by_type ON events (body ->> 'type', seq);
+   CREATE TABLE cursors (name TEXT PRIMARY KEY, seq INTEGER NOT NULL);
+   CREATE TABLE run_pictures (picture TEXT, run TEXT, PRIMARY KEY (picture, run)) WITHOUT ROWID;
+   CREATE INDEX pictures_by_run ON run_pictures (run);
+   INSERT OR IGNORE INTO run_pictures
+     SELECT field.atom, run FROM events, json_tree(body) AS field WHERE run NOT NULL AND ${IS_PICTURE};
+   CREATE TRIGGER note_pictures AFTER INSERT ON events WHEN new.run NOT NULL BEGIN
+     INSERT OR IGNORE INTO run_pictures SELECT field.atom, new.run FROM json_tree(new.body) AS field WHERE ${IS_PICTURE};
+   END;`,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
@@ -64,7 +79,7 @@ export function openDatabase(folder: string): OpenDatabase {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // The system releases this lock however the process ends, so none is ever left behind.
     open('lock').exec('BEGIN EXCLUSIVE');
-    const db = open('stepwatch.db');
+    const db = open(DATABASE_FILE);
     migrate(db, folder);
     return { db, close };
   } catch (error) {
@@ -82,7 +97,7 @@ export function openDatabase(folder: string): OpenDatabase {
 }
 
 export function peekAtDatabase(folder: string): OpenDatabase {
-  const file = path.join(folder, 'stepwatch.db');
+  const file = path.join(folder, DATABASE_FILE);
   if (!existsSync(file)) throw new Problem('not_found', `${folder} holds no runs`, 'Check --data');
   const db = new Sqlite(file, { readonly: true });
   if (versionOf(db, folder) < FORMAT_VERSION)
@@ -92,6 +107,18 @@ export function peekAtDatabase(folder: string): OpenDatabase {
       'Start "stepwatch serve" on it once',
     );
   return { db, close: () => db.close() };
+}
+
+/** Throws if the folder holds data that this Stepwatch cannot open. */
+export function checkDatabase(folder: string): void {
+  const file = path.join(folder, DATABASE_FILE);
+  if (!existsSync(file)) return;
+  const db = new Sqlite(file, { readonly: true });
+  try {
+    versionOf(db, folder);
+  } finally {
+    db.close();
+  }
 }
 
 function versionOf(db: Database, folder: string): number {
@@ -110,6 +137,8 @@ function migrate(db: Database, folder: string): void {
   const version = versionOf(db, folder);
   db.pragma('journal_mode = WAL');
   db.pragma('synchronous = NORMAL');
+  db.pragma('secure_delete = ON');
+  if (version === FORMAT_VERSION) return;
   db.transaction(() => {
     for (const migration of MIGRATIONS.slice(version)) db.exec(migration);
     db.pragma(`user_version = ${FORMAT_VERSION}`);

@@ -1,6 +1,7 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { type Observable, Subject } from 'rxjs';
 import type { Event, LoggedEvent } from '../../stream/events.ts';
+import { messageOf, Problem } from '../problem.ts';
 
 export interface Origin {
   at: number;
@@ -11,7 +12,9 @@ export interface Origin {
 export interface EventQuery {
   run?: string;
   serial?: string;
+  type?: Event['type'];
   after?: number;
+  before?: number;
   limit?: number;
   /** Which come first. */
   order?: 'oldest' | 'newest';
@@ -21,19 +24,26 @@ type Row = Origin & { seq: number; body: string };
 
 /** The append-only list of all events, numbered across runs and phones. */
 export class EventLog {
+  /** Why the last event could not be stored, if it could not. */
+  fault: string | null = null;
+  /** Makes an event fit to be stored. */
+  readonly filter: (event: Event) => Event;
   readonly #db: Database;
   readonly #insert: Statement<[Origin & { body: string }]>;
   readonly #lastSeq: Statement<[], number | null>;
   readonly #atomically: (work: () => LoggedEvent) => LoggedEvent;
   readonly #stored$ = new Subject<LoggedEvent>();
 
-  constructor(db: Database) {
+  constructor(db: Database, filter: EventLog['filter']) {
+    this.filter = filter;
     this.#db = db;
     this.#insert = db.prepare(
       'INSERT INTO events (at, serial, run, body) VALUES (@at, @serial, @run, @body)',
     );
     this.#atomically = db.transaction((work: () => LoggedEvent) => work());
-    this.#lastSeq = db.prepare<[], number | null>('SELECT max(seq) FROM events').pluck();
+    this.#lastSeq = db
+      .prepare<[], number | null>("SELECT seq FROM sqlite_sequence WHERE name = 'events'")
+      .pluck();
   }
 
   /** Each event, once it is stored. */
@@ -46,23 +56,37 @@ export class EventLog {
   }
 
   /** `alongside` writes what must be stored with the event or not at all. */
-  append(event: Event, origin: Origin, alongside?: (logged: LoggedEvent) => void): void {
-    const logged = this.#atomically(() => {
-      const { lastInsertRowid } = this.#insert.run({ ...origin, body: JSON.stringify(event) });
-      const numbered = { ...event, ...origin, seq: Number(lastInsertRowid) };
-      alongside?.(numbered);
-      return numbered;
-    });
+  append(given: Event, origin: Origin, alongside?: (logged: LoggedEvent) => void): void {
+    const event = this.filter(given);
+    let logged: LoggedEvent;
+    try {
+      logged = this.#atomically(() => {
+        const { lastInsertRowid } = this.#insert.run({ ...origin, body: JSON.stringify(event) });
+        const numbered = { ...event, ...origin, seq: Number(lastInsertRowid) };
+        alongside?.(numbered);
+        return numbered;
+      });
+    } catch (error) {
+      this.fault = messageOf(error);
+      throw new Problem('unavailable', `Nothing can be stored (${this.fault})`, 'Check the disk');
+    }
+    this.fault = null;
     this.#stored$.next(logged);
   }
 
-  read({ run, serial, after = 0, limit = -1, order }: EventQuery): LoggedEvent[] {
-    const conditions = ['seq > @after', run && 'run = @run', serial && 'serial = @serial'].filter(Boolean);
+  read({ run, serial, type, after = 0, before, limit = -1, order }: EventQuery): LoggedEvent[] {
+    const conditions = [
+      'seq > @after',
+      run && 'run = @run',
+      serial && 'serial = @serial',
+      type && "body ->> 'type' = @type",
+      before !== undefined && 'seq < @before',
+    ].filter(Boolean);
     return this.#db
       .prepare<[EventQuery], Row>(
         `SELECT * FROM events WHERE ${conditions.join(' AND ')} ORDER BY seq ${order === 'newest' ? 'DESC' : ''} LIMIT @limit`,
       )
-      .all({ run, serial, after, limit })
+      .all({ run, serial, type, after, before, limit })
       .map(({ body, ...origin }) => ({ ...JSON.parse(body), ...origin }));
   }
 }

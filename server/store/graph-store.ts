@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Database } from 'better-sqlite3';
 import type { Graph } from '../../stream/graph/schema.ts';
+import { now } from '../clock.ts';
 
 /** A copy of a graph that never changes. Its `screenshots` are ids in the picture store. */
 export interface StoredGraph {
@@ -51,7 +52,7 @@ export class GraphStore {
         `INSERT INTO graph_versions (name, version, graph, note, at, parent, fromFile)
          SELECT @name, coalesce(max(version), 0) + 1, @id, @note, @at, @parent, @fromFile FROM graph_versions WHERE name = @name`,
       )
-      .run({ name, id, note, parent, at: Date.now(), fromFile: Number(fromFile) });
+      .run({ name, id, note, parent, at: now(), fromFile: Number(fromFile) });
   }
 
   /** By id, or the newest of that name. */
@@ -99,7 +100,7 @@ export class GraphStore {
     this.#db.transaction(() => {
       const [newest] = this.history(name);
       const isOldNews = newest?.id === id || (keepEdits && this.#lastFromFile(name) === id);
-      this.#db.prepare('INSERT OR IGNORE INTO graphs VALUES (?, ?, ?, ?)').run(id, name, body, Date.now());
+      this.#db.prepare('INSERT OR IGNORE INTO graphs VALUES (?, ?, ?, ?)').run(id, name, body, now());
       if (!isOldNews) this.point(name, { id, note, parent: newest?.id ? newest.version : null }, fromFile);
     })();
     const version = this.history(name).findLast((entry) => entry.id === id)?.version ?? 1;

@@ -1,12 +1,19 @@
 import { webcrypto } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { inspectPicture } from '../capture/decode.ts';
+import { now } from '../clock.ts';
 import { writeWhole } from '../files/write.ts';
 import { Problem } from '../problem.ts';
 
 const PICTURE_ID = /^[\da-f]{32}\.(png|jpeg|webp)$/;
+
+const REMEMBERED_PUTS = 10_000;
+
+export function picturesNamedIn(text: string): string[] {
+  return text.match(/[\da-f]{32}\.(?:png|jpeg|webp)/g) ?? [];
+}
 
 /** A file name made from the content. `name` is for the message if it is no picture. */
 export async function pictureId(bytes: Buffer, name: string): Promise<string> {
@@ -19,6 +26,8 @@ export async function pictureId(bytes: Buffer, name: string): Promise<string> {
 /** Pictures as files named by their content, so that each is kept once. */
 export class PictureStore {
   readonly #folder: string;
+  /** Oldest first. */
+  readonly #putAt = new Map<string, number>();
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -27,8 +36,16 @@ export class PictureStore {
   /** Returns the picture's id. */
   async put(bytes: Buffer, name: string): Promise<string> {
     const id = await pictureId(bytes, name);
+    this.#putAt.delete(id);
+    this.#putAt.set(id, now());
+    if (this.#putAt.size > REMEMBERED_PUTS) this.#putAt.delete(this.#putAt.keys().next().value ?? '');
     if (!this.has(id)) await writeWhole(this.fileOf(id), bytes);
     return id;
+  }
+
+  /** Whoever has put it since may be about to use it. */
+  removeUnlessPutAfter(id: string, at: number): void {
+    if (this.has(id) && (this.#putAt.get(id) ?? 0) <= at) rmSync(this.fileOf(id));
   }
 
   has(id: string): boolean {

@@ -1,14 +1,16 @@
 import type { Database, Statement } from 'better-sqlite3';
 import type { Logger } from 'pino';
-import type { Event } from '../../stream/events.ts';
+import type { Event, LoggedEvent } from '../../stream/events.ts';
 import { applyEvent, emptyReport, type RunReport } from '../../stream/report.ts';
 import { type RunSummary, summarise } from '../../stream/summary.ts';
-import { messageOf } from '../problem.ts';
+import { now } from '../clock.ts';
+import { Backlog } from './backlog.ts';
 import type { EventLog } from './event-log.ts';
 import type { ResultStore } from './result-store.ts';
 
 const RECENT_REPORTS = 32;
 const WITH = {
+  any: 'TRUE',
   score: "summary ->> 'score' NOT NULL",
   task: "summary ->> 'task' NOT NULL",
   waiting: "summary ->> 'waitingCount' > 0",
@@ -39,8 +41,9 @@ export class RunStore {
   readonly #log: Logger;
   readonly #recent = new Map<string, RunReport>();
   readonly #upsert: Statement;
-  /** Runs that have lost events since they last stored one, with the cause. */
-  readonly #losses = new Map<string, string>();
+  readonly #backlog = new Backlog();
+  /** Whatever was still at work on these records nothing more. */
+  readonly #deleted = new Set<string>();
 
   constructor(db: Database, events: EventLog, results: ResultStore, log: Logger) {
     this.#results = results;
@@ -53,17 +56,40 @@ export class RunStore {
     );
   }
 
-  /** Adds an event to the run's report and to the log. If storing fails, the run goes on and a gap is marked. */
+  /** Adds an event to the run's report and to the log. If storing fails, the run goes on and the event waits. */
   record(report: RunReport, event: Event, at: number): void {
-    const loss = this.#losses.get(report.id);
-    if (loss && this.#store(report, { type: 'gap', cause: `Events could not be stored: ${loss}` }, at)) {
-      this.#losses.delete(report.id);
-    }
-    if (!this.#store(report, event, at)) applyEvent(report, { ...event, at });
+    const { id } = report;
+    if (event.type === 'run_started') this.#deleted.delete(id);
+    if (this.#deleted.has(id)) return;
+    this.#storeBacklog(id);
+    let isApplied = false;
+    const apply = (logged: Event & { at: number }): void => {
+      applyEvent(report, logged);
+      isApplied = true;
+    };
+    const isBehind = this.#backlog.reportOf(id) !== undefined;
+    if (!isBehind && this.#store(report, event, at, apply)) return;
+
+    if (!isBehind) this.#log.error(`The events of run ${id} cannot be stored: ${this.#events.fault}`);
+    if (!isApplied) apply({ ...this.#events.filter(event), at });
+    this.#backlog.keep(report, event, at, this.#events.fault ?? '');
+  }
+
+  storeBacklogs(): void {
+    for (const id of this.#backlog.runs) this.#storeBacklog(id);
+  }
+
+  /** For a run that has been erased. */
+  forget(id: string): void {
+    this.#deleted.add(id);
+    this.#recent.delete(id);
+    this.#backlog.forget(id);
   }
 
   /** The last few are kept, and take in only the events since. */
   report(id: string): RunReport | null {
+    const unstored = this.#backlog.reportOf(id);
+    if (unstored) return unstored;
     const known = this.#recent.get(id);
     const events = this.#events.read({ run: id, after: known?.seq });
     const report = known ?? (events[0] && emptyReport(id, events[0].serial));
@@ -146,20 +172,28 @@ export class RunStore {
     return ids;
   }
 
-  #store(report: RunReport, event: Event, at: number): boolean {
-    let applied = false;
+  #storeBacklog(id: string): void {
+    const drained = this.#backlog.drain(id, (report, event, at) =>
+      this.#store(report, event, at, ({ seq }) => Object.assign(report, { seq })),
+    );
+    if (drained && !drained.hasGap)
+      this.record(
+        drained.report,
+        { type: 'gap', cause: `Commands and pictures could not be stored: ${drained.cause}` },
+        now(),
+      );
+  }
+
+  /** False if it fails. */
+  #store(report: RunReport, event: Event, at: number, onNumbered: (logged: LoggedEvent) => void): boolean {
     try {
       this.#events.append(event, { at, serial: report.serial, run: report.id }, (logged) => {
-        applyEvent(report, logged);
-        applied = true;
+        onNumbered(logged);
         if (event.type !== 'command') this.#saveSummary(report);
       });
       return true;
-    } catch (error) {
-      if (!this.#losses.has(report.id))
-        this.#log.error(`Run ${report.id} is losing events: ${messageOf(error)}`);
-      this.#losses.set(report.id, messageOf(error));
-      return applied;
+    } catch {
+      return false;
     }
   }
 

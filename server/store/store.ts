@@ -1,7 +1,10 @@
 import path from 'node:path';
 import type { Logger } from 'pino';
+import { withoutText } from '../../stream/hide-text.ts';
 import { AuditStore } from '../audit/audit-store.ts';
+import { CursorStore } from './cursor-store.ts';
 import { type OpenDatabase, openDatabase, peekAtDatabase } from './database.ts';
+import { Eraser } from './eraser.ts';
 import { EventLog } from './event-log.ts';
 import { GraphStore } from './graph-store.ts';
 import { PhoneStore } from './phone-store.ts';
@@ -22,13 +25,15 @@ export interface Store {
   pictures: PictureStore;
   videos: VideoStore;
   audits: AuditStore;
+  cursors: CursorStore;
+  eraser: Eraser;
   /** The runs that an earlier process left open. */
   interrupted: string[];
   close(): void;
 }
 
-export function openStore(folder: string, log: Logger): Store {
-  const store = storeOn(openDatabase(folder), folder, log);
+export function openStore(folder: string, log: Logger, hidesText = false): Store {
+  const store = storeOn(openDatabase(folder), folder, log, hidesText);
   store.interrupted = store.runs.interruptOpenRuns();
   store.results.fillIn((id) => store.runs.report(id));
   // Readers skip a half-written fragment, so nothing waits for this.
@@ -41,8 +46,13 @@ export function peekAtStore(folder: string, log: Logger): Store {
   return storeOn(peekAtDatabase(folder), folder, log);
 }
 
-function storeOn({ db, close }: OpenDatabase, folder: string, log: Logger): Store {
-  const events = new EventLog(db);
+/** What a suite's agent has printed. */
+export function agentLogOf(folder: string, run: string): string {
+  return path.join(folder, 'agent-logs', `${run}.log`);
+}
+
+function storeOn({ db, close }: OpenDatabase, folder: string, log: Logger, hidesText = false): Store {
+  const events = new EventLog(db, hidesText ? withoutText : (event) => event);
   const results = new ResultStore(db);
   return {
     events,
@@ -54,6 +64,8 @@ function storeOn({ db, close }: OpenDatabase, folder: string, log: Logger): Stor
     pictures: new PictureStore(path.join(folder, 'pictures')),
     videos: new VideoStore(path.join(folder, 'videos')),
     audits: new AuditStore(path.join(folder, 'audits')),
+    cursors: new CursorStore(db),
+    eraser: new Eraser(db),
     interrupted: [],
     close,
   };

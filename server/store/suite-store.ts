@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { now } from '../clock.ts';
 import type { SuitePlan } from '../suite/plan.ts';
 
 export interface SuiteEntry {
@@ -22,7 +23,7 @@ export class SuiteStore {
         `INSERT INTO suites (batch, startedAt, body) VALUES (@batch, @at, @body)
          ON CONFLICT (batch) DO UPDATE SET body = @body`,
       )
-      .run({ batch, at: Date.now(), body: JSON.stringify(plan) });
+      .run({ batch, at: now(), body: JSON.stringify(plan) });
   }
 
   find(batch: string): SuitePlan | null {

@@ -7,6 +7,7 @@ import { buffer } from 'node:stream/consumers';
 import { type Fragment, fragmentsFor } from '../../stream/video/contents.ts';
 import { type Entry, entriesIn, framesIn } from '../../stream/video/fragments.ts';
 import type { Frame } from '../../stream/video/frame.ts';
+import { now } from '../clock.ts';
 import { MEGABYTE } from '../files/read.ts';
 import { Problem } from '../problem.ts';
 
@@ -43,9 +44,9 @@ export class VideoStore {
 
   /** All recorders ask, and one answer serves them for a moment. */
   freeBytes(): Promise<number> {
-    if (!this.#free || Date.now() - this.#free.at > FREE_SPACE_MS)
+    if (!this.#free || now() - this.#free.at > FREE_SPACE_MS)
       this.#free = {
-        at: Date.now(),
+        at: now(),
         bytes: statfs(this.#folder).then(({ bavail, bsize }) => bavail * bsize),
       };
     return this.#free.bytes;

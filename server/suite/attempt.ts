@@ -9,6 +9,7 @@ import type { CallingCard } from '../api/calling-card.ts';
 import { answer, type Client } from '../api/client.ts';
 import { LATE, within } from '../deadline.ts';
 import { messageOf, Problem } from '../problem.ts';
+import { agentLogOf } from '../store/store.ts';
 import { fillIn } from './command.ts';
 import type { Job } from './jobs.ts';
 import type { Suite } from './suite-file.ts';
@@ -30,11 +31,6 @@ interface Ending {
 }
 
 const POLL_MS = 250;
-
-/** Where all that the agent prints goes. */
-export function logOf(data: string, run: string): string {
-  return path.join(data, 'agent-logs', `${run}.log`);
-}
 
 /** Gives the finished run, or why the phone could not be had. */
 export async function attempt(job: Job, serial: string, venue: Venue): Promise<RunReport | string> {
@@ -104,7 +100,7 @@ async function launch(
     run: run.id,
     maxSteps: String(task.maxSteps ?? ''),
   };
-  const file = logOf(data, run.id);
+  const file = agentLogOf(data, run.id);
   await mkdir(path.dirname(file), { recursive: true });
   const log = await open(file, 'w');
   const env = { ...agent.env, ...variablesFor(card, proxy, run), STEPWATCH_INSTRUCTION: instruction };

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { answer, type Client } from '../api/client.ts';
+import { now } from '../clock.ts';
 import { Problem } from '../problem.ts';
 import { keyOf, type SuitePlan } from './plan.ts';
 import { LEASE_MS, type SuiteProgress } from './suites.ts';
@@ -37,8 +38,7 @@ export class HeldBatch {
   async take(plan: SuitePlan): Promise<void> {
     const isHeld = async (): Promise<boolean> =>
       (await this.progress().catch(() => null))?.isRunning ?? false;
-    for (const deadline = Date.now() + LEASE_MS; Date.now() < deadline && (await isHeld()); )
-      await sleep(BEAT_MS / 2);
+    for (const deadline = now() + LEASE_MS; now() < deadline && (await isHeld()); ) await sleep(BEAT_MS / 2);
     await this.#route.$put({ ...this.#call, json: { ...this.#call.json, plan } });
     this.#beat = setInterval(() => void this.#renew(), BEAT_MS);
   }

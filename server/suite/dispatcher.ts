@@ -4,8 +4,10 @@ import type { RunReport } from '../../stream/report.ts';
 import { resultOf } from '../../stream/results/result-of.ts';
 import { counted } from '../../stream/wording.ts';
 import { answer, phoneParam } from '../api/client.ts';
+import { now } from '../clock.ts';
 import { within } from '../deadline.ts';
-import { attempt, logOf, type Venue } from './attempt.ts';
+import { agentLogOf } from '../store/store.ts';
+import { attempt, type Venue } from './attempt.ts';
 import type { Job } from './jobs.ts';
 import type { Rota } from './rota.ts';
 
@@ -27,7 +29,7 @@ export class Dispatcher {
   readonly #lastRuns = new Map<string, string>();
   /** What ends the whole suite, such as a monitor that has gone. */
   readonly #failing = new AbortController();
-  #workedAt = Date.now();
+  #workedAt = now();
   #isStranded = false;
 
   constructor(
@@ -47,7 +49,7 @@ export class Dispatcher {
   async work(): Promise<void> {
     while (!this.#venue.signal.aborted && this.#rota.waiting + this.#busy.size > 0) {
       await this.#deal().catch((error: unknown) => this.#failing.abort(error));
-      if (this.#busy.size === 0 && Date.now() - this.#workedAt > PATIENCE_MS) {
+      if (this.#busy.size === 0 && now() - this.#workedAt > PATIENCE_MS) {
         this.#say(`No phone has been free for ${PATIENCE_MS / 60_000} minutes.`);
         break;
       }
@@ -66,7 +68,7 @@ export class Dispatcher {
       this.#say('Waiting for a phone that is connected, and neither paused nor stopped.');
     this.#isStranded = isStranded;
     for (const serial of open) {
-      const isResting = Date.now() - (this.#declinedAt.get(serial) ?? 0) < RETRY_MS;
+      const isResting = now() - (this.#declinedAt.get(serial) ?? 0) < RETRY_MS;
       const job = this.#busy.has(serial) || isResting ? undefined : this.#rota.take(serial, usable);
       if (!job) continue;
       const working = this.#try(job, serial).catch((error: unknown) => this.#failing.abort(error));
@@ -92,12 +94,12 @@ export class Dispatcher {
     const run = await attempt(job, serial, this.#venue);
     if (typeof run === 'string') {
       if (!this.#declinedAt.has(serial)) this.#say(`Doing without ${serial} for now. ${run}`);
-      this.#declinedAt.set(serial, Date.now());
+      this.#declinedAt.set(serial, now());
       return this.#rota.putBack(job);
     }
     this.#declinedAt.delete(serial);
     this.#lastRuns.set(serial, run.id);
-    this.#workedAt = Date.now();
+    this.#workedAt = now();
     const { spoiled, success } = resultOf(run);
     if (spoiled && this.#venue.signal.aborted) return;
     const verdict = spoiled ? this.#spoil(job, serial, spoiled) : this.#accept(run, success, serial);
@@ -114,7 +116,7 @@ export class Dispatcher {
     const hasCrashed = status === 'stopped' && cause?.includes('exited');
     const notes = [
       status === 'stopped' ? cause : loops.length > 0 && 'It looped',
-      hasCrashed && `See ${logOf(this.#venue.data, id)}`,
+      hasCrashed && `See ${agentLogOf(this.#venue.data, id)}`,
     ];
     return [`${word} after ${counted(counts.decisions, 'step')}`, ...notes].filter(Boolean).join('. ');
   }

@@ -30,6 +30,8 @@ const parser = new XMLParser({
   attributesGroupName: '$',
   htmlEntities: true,
   maxNestedTags: 500,
+  // Appium names each node by its class.
+  transformTagName: (name) => (name === 'hierarchy' ? name : 'node'),
   isArray: (name) => name === 'node',
 });
 

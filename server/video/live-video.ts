@@ -12,6 +12,7 @@ import {
 } from 'rxjs';
 import type { Gap } from '../../stream/events.ts';
 import type { Frame, VideoStatus } from '../../stream/video/frame.ts';
+import { now } from '../clock.ts';
 import { MEGABYTE } from '../files/read.ts';
 import { messageOf } from '../problem.ts';
 import type { Source } from './sources/source.ts';
@@ -91,7 +92,7 @@ export class LiveVideo {
       this.#show(null, notes);
       return EMPTY;
     }
-    const startedAt = Date.now();
+    const startedAt = now();
     return source.frame$.pipe(
       map((frame) => {
         this.#take(frame, source);
@@ -100,7 +101,7 @@ export class LiveVideo {
       catchError((error: unknown) => {
         const cause = `${source.name} failed: ${messageOf(error).replace(/\.$/, '')}`;
         if (this.#source !== source) return this.#try(worse, [...notes, `${cause}.`]);
-        if (Date.now() - startedAt >= STEADY_MS) this.#retryMs = RETRY_MS.first;
+        if (now() - startedAt >= STEADY_MS) this.#retryMs = RETRY_MS.first;
         this.#lose(cause);
         this.#show(null, [`${cause}.`]);
         return EMPTY;
@@ -131,7 +132,7 @@ export class LiveVideo {
   }
 
   #lose(cause: string): void {
-    if (this.#source) this.gap$.next({ cause: `The video broke off: ${cause}.`, videoLostAt: Date.now() });
+    if (this.#source) this.gap$.next({ cause: `The video broke off: ${cause}.`, videoLostAt: now() });
     this.#backlog = [];
     this.#backlogBytes = 0;
   }

@@ -7,6 +7,7 @@ import { durationOffset, fragmentOf, headOf } from '../../stream/video/fragments
 import { type Frame, REVISION_MS } from '../../stream/video/frame.ts';
 import { formatOf } from '../../stream/video/h264.ts';
 import { words } from '../../stream/video/mp4-boxes.ts';
+import { now } from '../clock.ts';
 import { MEGABYTE } from '../files/read.ts';
 import { codeOf, messageOf } from '../problem.ts';
 import type { VideoStore } from '../store/video-store.ts';
@@ -43,7 +44,7 @@ export class Recorder {
   /** The last frame in the file, whose duration is known only when the next one comes. */
   #open: { at: number; endsAt: number; durationOffset: number } | null = null;
   #writing: Promise<void> | null = null;
-  #syncedAt = Date.now();
+  #syncedAt = now();
   #hasFailed = false;
 
   /** The frames since the last key frame are squeezed into a tick each, so that the video opens on a picture. */
@@ -60,7 +61,7 @@ export class Recorder {
   }
 
   async close(): Promise<void> {
-    const endsAt = Math.max(Date.now(), this.#newestAt + TICK_MS);
+    const endsAt = Math.max(now(), this.#newestAt + TICK_MS);
     this.#scope.unsubscribe();
     await this.#writing;
     if (!this.#hasFailed) await this.#write(this.#waiting.splice(0), endsAt);
@@ -81,10 +82,10 @@ export class Recorder {
       if (bytes > MAX_WAITING_BYTES) this.#fail('the disk is too slow');
       return;
     }
-    const mayBeRevised = Date.now() - this.#newestAt <= REVISION_MS + TICK_MS;
+    const mayBeRevised = now() - this.#newestAt <= REVISION_MS + TICK_MS;
     const frames = this.#waiting.splice(0, this.#waiting.length - Number(mayBeRevised));
     if (frames.length === 0) return;
-    this.#writing = this.#write(frames, this.#waiting[0]?.at ?? Date.now()).then(() => {
+    this.#writing = this.#write(frames, this.#waiting[0]?.at ?? now()).then(() => {
       this.#writing = null;
     });
   }
@@ -137,11 +138,11 @@ export class Recorder {
 
   /** Left alone, the system writes half a minute of all phones' video at once, and the database has to wait for that. */
   #syncNowAndThen(file: FileHandle): void {
-    if (Date.now() - this.#syncedAt < SYNC_MS) return;
+    if (now() - this.#syncedAt < SYNC_MS) return;
     this.#syncedAt = Infinity;
     void oneAtATime(async () => {
       await file.datasync().catch(() => {});
-      this.#syncedAt = Date.now();
+      this.#syncedAt = now();
     });
   }
 

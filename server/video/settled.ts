@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from '../../stream/video/frame.ts';
+import { now } from '../clock.ts';
 import type { LiveVideo } from './live-video.ts';
 
 const STILL_MS = 250;
@@ -11,7 +12,7 @@ const TRIES = 3;
  */
 export async function settledFrames(video: LiveVideo, isDisturbed: () => boolean): Promise<Frame[]> {
   let frames = [...video.backlog];
-  for (let tries = 1; tries < TRIES && Date.now() - (frames.at(-1)?.at ?? 0) < STILL_MS; tries++) {
+  for (let tries = 1; tries < TRIES && now() - (frames.at(-1)?.at ?? 0) < STILL_MS; tries++) {
     await sleep(STILL_MS);
     if (isDisturbed()) break;
     frames = [...video.backlog];

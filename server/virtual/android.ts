@@ -3,6 +3,7 @@ import { BehaviorSubject, distinctUntilChanged, filter, type Observable } from '
 import { type Size, turnedLike } from '../../stream/actions.ts';
 import { type Gesture, toActions } from '../../stream/decode/gestures.ts';
 import { inspectPicture, openPicture, readPictureFile } from '../capture/decode.ts';
+import { now } from '../clock.ts';
 import type { Camera } from './camera.ts';
 import type { Player } from './player.ts';
 import { Sockets } from './sockets.ts';
@@ -69,11 +70,11 @@ export class Android {
       this.#player.rewind();
     } else {
       const isNextStep =
-        !this.#isLookedAt && this.#gestures.length > 0 && Date.now() - this.#gestureAt >= PAUSE_MS;
+        !this.#isLookedAt && this.#gestures.length > 0 && now() - this.#gestureAt >= PAUSE_MS;
       if (isNextStep) this.#player.advance(toActions(this.#gestures.splice(0)));
       this.#gestures.push(gesture);
     }
-    this.#gestureAt = Date.now();
+    this.#gestureAt = now();
     this.#picture$.next(this.#player.preview(toActions(this.#gestures)));
     this.#hasStoppedApp = gesture.type === 'stop_app';
     if (gesture.type === 'launch') this.focus = gesture.package;

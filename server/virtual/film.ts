@@ -7,6 +7,7 @@ import type { Size } from '../../stream/actions.ts';
 import { typeOf, UNIT, unitsOf } from '../../stream/video/h264.ts';
 import { Wire } from '../adb/wire.ts';
 import { inspectPicture, openPicture, readPictureFile } from '../capture/decode.ts';
+import { now } from '../clock.ts';
 import { NO_FFMPEG } from '../video/ffmpeg.ts';
 import type { Camera, Packet } from './camera.ts';
 
@@ -90,7 +91,7 @@ class Encoder {
     if (this.#isClosed) return [];
     const shape = `${size.width}x${size.height}`;
     const running = this.#running;
-    const goesOn = running?.shape === shape && Date.now() - running.since < this.#keyFrameMs;
+    const goesOn = running?.shape === shape && now() - running.since < this.#keyFrameMs;
     const wire = goesOn ? running.wire : this.#start(shape);
     void wire.write(rgb);
     if (!goesOn) await wire.read(13);
@@ -121,7 +122,7 @@ class Encoder {
     });
     const wire = new Wire(Duplex.from({ readable: child.stdout, writable: child.stdin }));
     child.on('error', () => wire.destroy());
-    this.#running = { child, wire, shape, since: Date.now() };
+    this.#running = { child, wire, shape, since: now() };
     return wire;
   }
 }

@@ -1,6 +1,7 @@
 /** The device services of the virtual phone. Both of its fronts lead here. */
+import { commandLineOf } from '../../stream/decode/service.ts';
 import { feed, type Parser, SHELL, shellPacket, uint32 } from '../adb/framing.ts';
-import { pushedBytes, readSyncRequest, type SyncRequest } from '../adb/sync.ts';
+import { pushedBytes, readSyncRequest, type SyncRequest } from '../adb/streams/sync.ts';
 import type { Wire } from '../adb/wire.ts';
 import type { Android } from './android.ts';
 import { type Result, runLine } from './shell.ts';
@@ -16,10 +17,12 @@ const MODE = { file: 0o100660, folder: 0o040770 };
 /** Null if the phone does not offer it. */
 export function findService(android: Android, request: string): DeviceService | null {
   if (request === 'sync:') return (wire) => serveFiles(android, wire);
-  if (request.startsWith('localabstract:')) return android.sockets.serviceAt(request.replace(/^.*?:/, ''));
-  const [, name, line = ''] = /^(shell(?:,[^:]*)?|exec):(.*)$/s.exec(request) ?? [];
-  if (!name) return null;
-  const inPackets = name.split(',').includes('v2');
+  if (/^(localabstract|tcp):/.test(request))
+    return android.sockets.serviceAt(request.replace('localabstract:', ''));
+  const asked = commandLineOf(request);
+  if (!asked) return null;
+  const line = /^(sh|su)$/.test(asked.command) ? '' : asked.command;
+  const inPackets = asked.framing === 'packets';
   const video = inPackets ? null : findVideoService(android, line);
   if (video) return video;
   return async (wire) => {

@@ -1,13 +1,17 @@
 import type { Wire } from '../adb/wire.ts';
 import type { DeviceService } from './services.ts';
 
-/** The sockets that programs on the virtual phone listen on, which adb reaches as `localabstract:NAME`. */
+/** The sockets that programs on the virtual phone listen on, by their abstract name or as `tcp:PORT`. */
 export class Sockets {
   readonly #listening = new Map<string, (wire: Wire) => void>();
 
+  listen(name: string, serve: (wire: Wire) => void): void {
+    this.#listening.set(name, serve);
+  }
+
   /** The next connection, or null if `givenUp` comes first. */
   async accept(name: string, givenUp: Promise<void>): Promise<Wire | null> {
-    const connected = new Promise<Wire>((resolve) => this.#listening.set(name, resolve));
+    const connected = new Promise<Wire>((resolve) => this.listen(name, resolve));
     const wire = await Promise.race([connected, givenUp]);
     this.#listening.delete(name);
     return wire ?? null;

@@ -13,6 +13,8 @@ export interface Service {
   framing: 'raw' | 'packets' | 'sync';
   /** It ends by itself, unlike an interactive shell or a socket. */
   oneShot: boolean;
+  /** What is sent on it once it is open is gated by itself. */
+  stream: 'shell' | 'socket' | null;
   access: Access;
   gestures: Gesture[];
   /** It takes a screenshot: into this file, or onto its output if `file` is null. */
@@ -27,6 +29,10 @@ export interface Service {
 
 const READ_ONLY_SERVICES = /^(sync:$|framebuffer:|jdwp$|track-jdwp$|track-app$|reverse:list-forward$)/;
 
+const SOCKET = /^(tcp|localabstract|localreserved|localfilesystem):/;
+/** Programs that go on serving the agent until they are ended. */
+const HELPER_SERVER = /(^|\/)(app_process|atx-agent|minicap|minitouch)$/;
+
 const DECODERS = new Map<string, (args: string[]) => Gesture[]>([
   ['input', decodeInput],
   ['yadb', decodeYadb],
@@ -37,17 +43,20 @@ const DECODERS = new Map<string, (args: string[]) => Gesture[]>([
 
 export function decodeService(request: string, isCapture: (path: string) => boolean = () => false): Service {
   const line = commandLineOf(request);
+  if (SOCKET.test(request)) return { ...plainService(request, 'read'), stream: 'socket' };
   if (!line) {
     const access = READ_ONLY_SERVICES.test(request) ? 'read' : 'action';
     return { ...plainService(request, access), framing: request === 'sync:' ? 'sync' : 'raw' };
   }
   const invocations: Invocations = invocationsOf(parseScript(line.command));
   const { calls } = invocations;
+  const isBareShell = /^((\/system\/bin\/)?sh( -i)?)?$/.test(line.command);
   return {
     command: line.command || request,
     framing: line.framing,
-    oneShot: line.command !== '' && !calls.some(({ program }) => program === 'sh' || program === 'su'),
-    access: accessOf(invocations, isCapture),
+    oneShot: !isBareShell && !calls.some((call) => isShell(call) || isHelperServer(call)),
+    stream: isBareShell || (calls.length === 1 && calls.every(isShell)) ? 'shell' : null,
+    access: isBareShell ? 'read' : accessOf(invocations, isCapture),
     gestures: calls.flatMap(gesturesOf),
     screenshot: calls.map(screenshotOf).findLast(Boolean) ?? null,
     dumpsUi: calls.some(isUiDump),
@@ -59,7 +68,7 @@ export function decodeService(request: string, isCapture: (path: string) => bool
 /** A request that says nothing about steps. */
 export function plainService(command: string, access: Access): Service {
   const nothing = { gestures: [], screenshot: null, dumpsUi: false, prints: null, keyboard: null };
-  return { command, framing: 'raw', oneShot: false, access, ...nothing };
+  return { command, framing: 'raw', oneShot: false, stream: null, access, ...nothing };
 }
 
 export function gesturesOf({ program, args }: Invocation): Gesture[] {
@@ -75,11 +84,19 @@ export function screenshotOf({ program, args, writes, piped }: Invocation): Serv
   return { file: file ?? writes[0] ?? null };
 }
 
+function isShell({ program }: Invocation): boolean {
+  return program === 'sh' || program === 'su';
+}
+
+function isHelperServer({ program, args }: Invocation): boolean {
+  return HELPER_SERVER.test(program) || (program === 'am' && args[0] === 'instrument');
+}
+
 function isUiDump({ program, args: [verb] }: Invocation): boolean {
   return (program === 'uiautomator' && verb === 'dump') || (program === 'yadb' && verb === '-layout');
 }
 
-function commandLineOf(request: string): Pick<Service, 'command' | 'framing'> | null {
+export function commandLineOf(request: string): Pick<Service, 'command' | 'framing'> | null {
   const [, name = '', rest = ''] = /^(shell(?:,[^:]*)?|exec|abb|abb_exec):(.*)$/s.exec(request) ?? [];
   if (!name) return null;
   const framing = name === 'abb' || name.split(',').includes('v2') ? 'packets' : 'raw';

@@ -55,7 +55,14 @@ export function apiOf({ url, token }) {
 
 /** Stepwatch before the adb server at `adb`. */
 export async function startMonitor(adb, overrides = {}) {
-  const base = { port: 0, proxyPort: 0, graphs: graphsFolder, logLevel: 'silent', adb: formatAddress(adb) };
+  const base = {
+    port: 0,
+    proxyPort: 0,
+    graphs: graphsFolder,
+    logLevel: 'silent',
+    allowedHosts: ['bench.test'],
+    adb: formatAddress(adb),
+  };
   const video = { source: 'screenshots', minFreeMegabytes: 0, ...overrides.video };
   const settings = settingsSchema.parse({ ...base, data: overrides.data ?? scratch(), ...overrides, video });
   const stepwatch = await startStepwatch(settings);

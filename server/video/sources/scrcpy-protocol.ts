@@ -7,6 +7,7 @@
  */
 import type { Frame } from '../../../stream/video/frame.ts';
 import type { Parser } from '../../adb/framing.ts';
+import { now } from '../../clock.ts';
 import { CorruptVideo, checkSize, Framer, START_CODE } from './framer.ts';
 
 export const NAME_BYTES = 64;
@@ -34,7 +35,7 @@ export function* readVideo(major: number, emit: (frame: Frame) => void): Parser 
     if (!data.subarray(0, 4).includes(START_CODE)) throw new CorruptVideo('a packet is no H.264');
 
     const phoneMs = Number((header.readBigUInt64BE() & TIME_MASK) / 1000n);
-    const arrivalOffsetMs = Date.now() - phoneMs;
+    const arrivalOffsetMs = now() - phoneMs;
     const offsetMs = Math.max(arrivalOffsetMs - MAX_DELAY_MS, Math.min(clockOffsetMs, arrivalOffsetMs));
     const frame = framer.frameOf(data, phoneMs + offsetMs);
     if (!frame) continue;

@@ -4,6 +4,7 @@
  */
 import { Observable, type OperatorFunction } from 'rxjs';
 import { type Frame, REVISION_MS } from '../../../stream/video/frame.ts';
+import { now } from '../../clock.ts';
 import { CorruptVideo, checkSize, Framer, isSlice, START_CODE } from './framer.ts';
 
 /** It grows with each revision, to suit the phone's connection. */
@@ -107,11 +108,11 @@ class Cutter {
     if (this.#bytes.subarray(this.#flushedBytes, end).every((byte) => byte === 0)) return;
     checkSize(end);
     const earlier = this.#passedOn;
-    const frame = this.#framer.frameOf(this.#bytes.subarray(0, end), earlier?.at ?? Date.now());
+    const frame = this.#framer.frameOf(this.#bytes.subarray(0, end), earlier?.at ?? now());
     this.#flushedBytes = end;
     this.#passedOn = frame;
     if (earlier) {
-      const pauseMs = Date.now() - earlier.at;
+      const pauseMs = now() - earlier.at;
       if (pauseMs > REVISION_MS) throw new Error('it stalled in the middle of a frame');
       this.quietMs = Math.min(QUIET_MS.most, 2 * this.quietMs + pauseMs);
     }

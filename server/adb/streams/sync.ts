@@ -1,15 +1,17 @@
 /** adb's file service. One connection carries many requests, so each is gated by itself. */
-import { plainService } from '../../stream/decode/service.ts';
-import { body, CUT_OFF, feed, type Parser, type Tap } from './framing.ts';
-import type { Caller } from './gate.ts';
-import type { Checkpoint, Link } from './relay.ts';
-import type { Wire } from './wire.ts';
+import { plainService } from '../../../stream/decode/service.ts';
+import { MAX_PICTURE_BYTES } from '../../capture/decode.ts';
+import { body, CUT_OFF, feed, type Parser, type Tap, transformed } from '../framing.ts';
+import type { Checkpoint, Visit } from '../visit.ts';
+import type { Wire } from '../wire.ts';
+import { decompress } from './decompress.ts';
 
 /** A request is a four-letter id, a length and a path. Version 2 follows some with a setup block. */
 export interface SyncRequest {
   id: string;
   path: string;
-  compressed: boolean;
+  /** The flags that choose one; 0 for none. */
+  compression: number;
   bytes: Buffer;
 }
 
@@ -32,8 +34,8 @@ export async function readSyncRequest(wire: Wire): Promise<SyncRequest | null> {
   const path = await wire.read(header.readUInt32LE(4));
   const setup = await wire.read(SETUP_BYTES[id] ?? 0);
   if (!path || !setup) return null;
-  const compressed = setup.length > 0 && (setup.readUInt32LE(setup.length - 4) & 0b111) !== 0;
-  return { id, path: path.toString(), compressed, bytes: Buffer.concat([header, path, setup]) };
+  const compression = setup.length > 0 ? setup.readUInt32LE(setup.length - 4) & 0b111 : 0;
+  return { id, path: path.toString(), compression, bytes: Buffer.concat([header, path, setup]) };
 }
 
 /** The bytes of a pushed file with their framing: DATA blocks, then DONE. */
@@ -46,9 +48,9 @@ export async function* pushedBytes(wire: Wire): AsyncGenerator<{ bytes: Buffer; 
 }
 
 /** Starts passing the client's requests on. Returns the tap for the phone's replies. */
-export function relaySync(link: Link, phone: Checkpoint, caller: Caller): Tap {
+export function relaySync(visit: Visit): Tap {
   const unanswered: Unanswered[] = [];
-  void relayRequests(link, phone, caller, unanswered).then(() => link.server.finishWriting());
+  visit.sendWith(sendRequests(visit, unanswered));
   return {
     data: feed(replies(unanswered)),
     end() {
@@ -57,13 +59,8 @@ export function relaySync(link: Link, phone: Checkpoint, caller: Caller): Tap {
   };
 }
 
-async function relayRequests(
-  link: Link,
-  phone: Checkpoint,
-  caller: Caller,
-  unanswered: Unanswered[],
-): Promise<void> {
-  const { client, server } = link;
+async function sendRequests(visit: Visit, unanswered: Unanswered[]): Promise<boolean> {
+  const { client, server, phone } = visit;
   for (let request = await readSyncRequest(client); request; request = await readSyncRequest(client)) {
     const { id, bytes } = request;
     if (READS.has(id)) {
@@ -73,21 +70,22 @@ async function relayRequests(
     }
     const isPush = id === 'SEND' || id === 'SND2';
     const command = isPush ? `push ${request.path.replace(/,\d+$/, '')}` : `sync ${id} ${request.path}`;
-    const passage = await phone.admit(plainService(command, 'action'), caller);
-    if (!passage) return;
+    const passage = await visit.ask(plainService(command, 'action'));
+    if (!passage) return false;
     unanswered.push({ id, tap: null });
     await server.write(bytes);
     if (isPush) for await (const part of pushedBytes(client)) await server.write(part.bytes);
     passage.end();
   }
+  return true;
 }
 
-function tapOf({ id, path, compressed }: SyncRequest, phone: Checkpoint): Tap | null {
+function tapOf({ id, path, compression }: SyncRequest, phone: Checkpoint): Tap | null {
   if (id !== 'RECV' && id !== 'RCV2') return null;
   const tap = phone.screenshots.tapFile(path) ?? phone.dumps.tapFile(path);
-  if (!compressed) return tap;
-  tap?.end('The screenshot was pulled with compression');
-  return null;
+  return tap && compression
+    ? transformed(tap, MAX_PICTURE_BYTES, (bytes) => decompress(bytes, compression, MAX_PICTURE_BYTES))
+    : tap;
 }
 
 function* replies(unanswered: Unanswered[]): Parser {

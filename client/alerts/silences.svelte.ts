@@ -1,0 +1,33 @@
+/** The silences that hold, for as long as the tab lasts. */
+import { SvelteMap } from 'svelte/reactivity';
+import type { AlarmKind } from '../../stream/events.ts';
+import type { RunReport } from '../../stream/report.ts';
+import { type Scope, type Silence, silenceOver } from '../../stream/silences.ts';
+import { ALARM_WORDS } from '../../stream/wording.ts';
+import { answer, api } from '../live/api.ts';
+import { serverNow } from '../live/clock.svelte.ts';
+import { feed } from '../live/feed.svelte.ts';
+
+class Silences {
+  readonly #byId = new SvelteMap<string, Silence>();
+
+  readonly holding: Silence[] = $derived([...this.#byId.values()].filter(({ until }) => until > serverNow()));
+
+  async start(): Promise<void> {
+    for (const silence of (await answer(api.silences.$get())).silences) this.#byId.set(silence.id, silence);
+    feed.listen((event) => event.type === 'silence' && this.#byId.set(event.silence.id, event.silence));
+  }
+
+  over(run: RunReport, kind: AlarmKind): Silence | undefined {
+    return silenceOver(this.holding, run, kind, serverNow());
+  }
+}
+
+export const silences = new Silences();
+
+export function describeScope({ run, serial, agent, kind }: Scope): string {
+  const places = [run && `run ${run}`, serial && `the phone ${serial}`, agent && `the agent ${agent}`].filter(
+    Boolean,
+  );
+  return `${kind ? ALARM_WORDS[kind] : 'All alarms'} of ${places.join(' and ') || 'every phone'}`;
+}

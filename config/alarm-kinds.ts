@@ -1,0 +1,11 @@
+export const ALARM_KINDS = [
+  'loop',
+  'long_deviation',
+  'idle',
+  'step_budget',
+  'finish_outside_goal',
+  'device_lost',
+  'judge_zeros',
+  'recording_stopped',
+  'red_line',
+] as const;

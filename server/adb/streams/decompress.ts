@@ -1,0 +1,20 @@
+/** A file that is pulled with compression. The agent gets it as it comes; only our copy is unpacked. */
+import { brotliDecompressSync } from 'node:zlib';
+import { Decompress } from 'fzstd';
+import { unpackLz4 } from './lz4.ts';
+
+const FLAGS = { brotli: 1, lz4: 2, zstd: 4 };
+
+export function decompress(bytes: Buffer, flags: number, limitBytes: number): Buffer {
+  if (flags & FLAGS.brotli) return brotliDecompressSync(bytes, { maxOutputLength: limitBytes });
+  if (flags & FLAGS.lz4) return unpackLz4(bytes, limitBytes);
+
+  const blocks: Uint8Array[] = [];
+  let total = 0;
+  new Decompress((block) => {
+    total += block.length;
+    if (total > limitBytes) throw new Error('it is too large');
+    blocks.push(block);
+  }).push(bytes, true);
+  return Buffer.concat(blocks);
+}

@@ -1,0 +1,70 @@
+/** One connection of an agent to one phone. It may bring many commands, and each asks the gate. */
+import type { Service } from '../../stream/decode/service.ts';
+import type { AgentDumps } from '../capture/agent-dumps.ts';
+import type { AgentScreenshots } from '../capture/agent-screenshots.ts';
+import type { Caller, Passage } from './gate.ts';
+import type { Remote } from './remote.ts';
+import type { Wire } from './wire.ts';
+
+/** What the proxy needs of a phone. */
+export interface Checkpoint {
+  readonly screenshots: AgentScreenshots;
+  readonly dumps: AgentDumps;
+  readonly remote: Remote;
+  admit(service: Service, caller: Caller): Promise<Passage | null>;
+  /** The end of an action that has been admitted, such as a finger that lifts. */
+  follow(service: Service): void;
+  /** The agent sends this socket something that we cannot read. */
+  noteUnread(socket: string): void;
+}
+
+/** An agent's connection, and ours to the adb server on its behalf. */
+export interface Link {
+  client: Wire;
+  server: Wire;
+}
+
+export const REFUSAL = 'stopped by Stepwatch; resume or reset the phone to go on';
+
+export class Visit implements Caller, Link {
+  readonly client: Wire;
+  readonly server: Wire;
+  readonly phone: Checkpoint;
+  readonly gone: Promise<void>;
+  wasCut = false;
+  /** Why the last command did not pass. Null if it is to be answered as if it had been carried out. */
+  refusal: string | null = REFUSAL;
+
+  constructor({ client, server }: Link, phone: Checkpoint) {
+    this.client = client;
+    this.server = server;
+    this.phone = phone;
+    this.gone = client.ended;
+  }
+
+  ask(service: Service): Promise<Passage | null> {
+    this.refusal = REFUSAL;
+    return this.phone.admit(service, this);
+  }
+
+  cut(): void {
+    this.wasCut = true;
+    this.server.destroy();
+  }
+
+  skip(): void {
+    this.refusal = null;
+  }
+
+  explain(refusal: string): void {
+    this.refusal = refusal;
+  }
+
+  /** `sending` passes the client's bytes on, and resolves to false if one was refused, which ends the connection. */
+  sendWith(sending: Promise<boolean>): void {
+    sending.then(
+      (isWhole) => (isWhole ? this.server.finishWriting() : this.cut()),
+      () => this.cut(),
+    );
+  }
+}

@@ -1,0 +1,119 @@
+/** Sends alarms to the configured webhooks. */
+import { randomUUID } from 'node:crypto';
+import { AbortError } from 'p-retry';
+import type { LoggedEvent } from '../../stream/events.ts';
+import { silenceOver } from '../../stream/silences.ts';
+import { now } from '../clock.ts';
+import { Courier } from '../courier.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { codeOf, messageOf } from '../problem.ts';
+import { type Alert, FORMATS, type FormatName, refusalIn, type Target } from './formats.ts';
+
+export interface WebhookStatus {
+  name: FormatName;
+  /** The rest of its address is a secret. */
+  host: string;
+  fault: string | null;
+  sent: number;
+  failures: number;
+}
+
+const POST_MS = 10_000;
+/** An alert that is later than this helps nobody. */
+const STALE_MS = 3_600_000;
+const PASSING_STATUSES = [408, 425, 429];
+
+export class Webhook {
+  readonly #name: FormatName;
+  readonly #target: Target;
+  readonly #monitor: Monitor;
+  readonly #consoleUrl: string;
+  readonly #courier: Courier;
+  /** When each run last had an alert of each kind. */
+  readonly #sentAt = new Map<string, number>();
+  #sent = 0;
+
+  constructor(name: FormatName, target: Target, monitor: Monitor, consoleUrl: string) {
+    this.#name = name;
+    this.#target = target;
+    this.#monitor = monitor;
+    this.#consoleUrl = consoleUrl;
+    const deliver = (event: LoggedEvent, signal: AbortSignal): Promise<void> => this.#deliver(event, signal);
+    this.#courier = new Courier({ name, type: 'alarm', deliver }, monitor.store, monitor.log);
+  }
+
+  get status(): WebhookStatus {
+    const { fault, failures } = this.#courier;
+    return { name: this.#name, host: new URL(this.#target.url).host, fault, sent: this.#sent, failures };
+  }
+
+  /** It is tried once, and the status tells how that went. */
+  async test(by: string): Promise<void> {
+    const nothing = { run: null, step: null, serial: null, agent: null, instruction: null };
+    const alert: Alert = {
+      id: randomUUID(),
+      kind: 'test',
+      message: `A test by ${by}`,
+      at: now(),
+      link: this.#consoleUrl,
+      ...nothing,
+    };
+    this.#courier.fault = await this.#post(alert).then(() => null, messageOf);
+  }
+
+  close(): void {
+    this.#courier.close();
+  }
+
+  /** Each try asks anew whether the alarm is still worth sending. */
+  async #deliver(event: LoggedEvent, signal: AbortSignal): Promise<void> {
+    if (event.type !== 'alarm' || !event.run || !event.serial) return;
+    const { store, silences, settings } = this.#monitor;
+    const { alarm, at, run, serial } = event;
+    const { id, kind, message, step } = alarm;
+    const report = store.runs.report(run);
+    const isWanted = (settings.alerts.kinds?.includes(kind) ?? true) && now() - at < STALE_MS;
+    if (!report || !isWanted || silenceOver(silences.holding, report, kind, now())) return;
+    if (report.alarms.findLast((each) => each.id === id)?.acknowledgedAt) return;
+
+    for (const [key, sentAt] of this.#sentAt)
+      if (at - sentAt >= settings.alerts.repeatSeconds * 1000) this.#sentAt.delete(key);
+    // Each held tap needs its own decision.
+    const key = `${run} ${kind === 'red_line' ? id : kind}`;
+    if (this.#sentAt.has(key)) return;
+
+    const { agent, instruction } = report;
+    const link = `${this.#consoleUrl}/runs/${run}${step === null ? '' : `?step=${step}`}`;
+    await this.#post(
+      { id: `${run}-${id}`, kind, message, at, run, step, serial, agent, instruction, link },
+      signal,
+    );
+    this.#sentAt.set(key, at);
+  }
+
+  async #post(alert: Alert, closing?: AbortSignal): Promise<void> {
+    const { url, body, headers } = FORMATS[this.#name](alert, this.#target);
+    const response = await fetch(url, {
+      method: 'POST',
+      body,
+      headers: { 'Content-Type': 'application/json', ...headers },
+      redirect: 'manual',
+      signal: AbortSignal.any([AbortSignal.timeout(POST_MS), ...(closing ? [closing] : [])]),
+    }).catch((error: Error) => {
+      throw new Error(`It does not answer (${codeOf(error.cause) ?? error.name})`);
+    });
+    const { ok, status } = response;
+    const refusal = refusalIn(this.#name, await response.json().catch(() => null));
+    const cause = `It answered ${refusal ?? `with status ${status}`}`;
+    if (!ok && status < 500 && !PASSING_STATUSES.includes(status)) throw new AbortError(cause);
+    if (!ok || refusal) throw new Error(cause);
+    this.#sent += 1;
+  }
+}
+
+export function startWebhooks(monitor: Monitor, consoleUrl: string): Webhook[] {
+  return (Object.keys(FORMATS) as FormatName[]).flatMap((name) => {
+    const { url, ...rest } = monitor.settings.alerts[name];
+    return url ? new Webhook(name, { url, ...rest }, monitor, consoleUrl) : [];
+  });
+}

@@ -1,0 +1,93 @@
+/** How a harness begins a run, adds what adb does not show, and ends it. */
+import { Hono } from 'hono';
+import type { GateState } from '../../stream/events.ts';
+import { runFinishSchema, runStartSchema, type StepReply, stepReportSchema } from '../../stream/harness.ts';
+import type { Shot } from '../../stream/signals.ts';
+import { now } from '../clock.ts';
+import { within } from '../deadline.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { Problem } from '../problem.ts';
+import { beginTrial, trialSchema } from '../suite/trial.ts';
+import { json, replies } from './input.ts';
+import { gateReply, reportReply, stepReply } from './replies.ts';
+
+/** A reply waits no longer for its step's label. */
+const LABEL_MS = 5000;
+
+const startBody = runStartSchema
+  .extend({ trial: trialSchema.optional() })
+  .refine(({ graph, task }) => graph || !task, { path: ['task'], error: 'a task needs its "graph"' });
+
+export function harnessRoutes(monitor: Monitor) {
+  const { bench, graphs, store } = monitor;
+
+  function shotOf(picture: string | undefined): Shot | undefined {
+    if (picture === undefined) return undefined;
+    if (store.pictures.has(picture)) return { picture };
+    throw new Problem(
+      'invalid',
+      `There is no picture "${picture}"`,
+      'Send it to POST /api/pictures, and give its id',
+    );
+  }
+
+  /** A run that was stopped stays so, though its phone has been reset since. */
+  async function gateOf(id: string): Promise<GateState> {
+    const live = monitor.live(id);
+    if (live) return live.phone.gate.state;
+    const { status, cause } = await monitor.settledReport(id);
+    if (status !== 'stopped') throw new Problem('conflict', `Run ${id} is over (${cause})`);
+    return 'stopped';
+  }
+
+  return new Hono()
+    .post('/', json(startBody), replies(reportReply, 201), async (c) => {
+      const { serial, graph, task, trial, batch, condition, scenario, capabilities, reference, ...rest } =
+        c.req.valid('json');
+      const tags = {
+        batch,
+        condition,
+        scenario,
+        capabilities,
+        reference: shotOf(reference)?.picture ?? undefined,
+      };
+      const phone = bench.find(serial);
+      const plan = { ...rest, tags, assignment: graph ? await graphs.assign(graph, task) : null };
+      const run = await (trial ? beginTrial(monitor, phone, plan, trial) : phone.startRun(plan));
+      return c.json(run.report, 201);
+    })
+    .get('/:id/gate', replies(gateReply), async (c) => c.json({ gate: await gateOf(c.req.param('id')) }))
+    .post('/:id/steps', json(stepReportSchema), replies(stepReply), async (c) => {
+      const id = c.req.param('id');
+      const { thought, action, before, after } = c.req.valid('json');
+      const pictures = { before: shotOf(before), after: shotOf(after) };
+      const { phone, run } = monitor.live(id) ?? {};
+      if (phone && run) {
+        run.touch();
+        if (thought) run.tell({ type: 'thought', text: thought });
+        if (action && action.type !== 'complete') phone.mindStepLimit();
+        if (action && action.type !== 'complete' && action.type !== 'wait') run.noteChannel('own');
+        if (action && monitor.live(id)) run.reportStep({ action, ...pictures });
+        await (after ? within(LABEL_MS, run.analysis.caughtUp()) : phone.runs.awaitVerdict());
+      }
+      return c.json<StepReply>({ gate: await gateOf(id), step: monitor.report(id).steps.at(-1) ?? null });
+    })
+    .post('/:id/finish', json(runFinishSchema), replies(reportReply), async (c) => {
+      const id = c.req.param('id');
+      const { status, success, answer, shut, cause = 'Finished by its harness' } = c.req.valid('json');
+      const complete = status === 'completed' ? { type: 'complete' as const, answer } : undefined;
+      const earlier = monitor.live(id);
+      // A phone that hangs unnoticed would count against the agent.
+      if (earlier?.run.plan.trial) await bench.probe(earlier.phone);
+      const live = monitor.live(id);
+      const ending = { status, cause, complete, success };
+      await (shut && live?.phone.gate.state === 'open'
+        ? live.phone.stop('suite', ending)
+        : live?.phone.runs.end(ending));
+      const report = await monitor.settledReport(id);
+      // A stop may have come first. What the harness knows of the outcome still counts.
+      if (!live && success !== undefined)
+        store.runs.record(report, { type: 'outcome', source: 'harness', success }, now());
+      return c.json(report);
+    });
+}

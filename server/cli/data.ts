@@ -1,0 +1,78 @@
+/** Backing up the data folder, and deleting runs from it. */
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { counted } from '../../stream/wording.ts';
+import { answer, createClient } from '../api/client.ts';
+import { numeral } from '../files/numeral.ts';
+import { loadSettings } from '../files/settings-file.ts';
+import { Problem } from '../problem.ts';
+import { backUp } from '../store/backup.ts';
+import { withMonitor } from './connect.ts';
+import { checkFlags, type Flags, withOptions } from './options.ts';
+import { printJson, section, speaker } from './terminal.ts';
+
+interface DeleteFlags extends Flags {
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const choiceSchema = z.object({
+  batch: z.string().min(1).optional(),
+  'older-than': numeral.pipe(z.number().min(0)).optional(),
+});
+
+export function addBackup(program: Command): void {
+  const command = program
+    .command('backup')
+    .description('copy the data folder, also while a monitor is using it')
+    .argument('<folder>', 'a new or empty folder');
+  withOptions(command, 'data', 'config', 'json').action(
+    async (given: string, flags: Flags & { json?: boolean }) => {
+      const folder = path.resolve(given);
+      const runs = await backUp((await loadSettings(flags, process.env)).data, folder);
+      if (flags.json) printJson({ folder, runs });
+      else speaker(false)(`${folder} holds ${counted(runs, 'run')}. To restore it, give it as --data.`);
+    },
+  );
+}
+
+export function addDelete(program: Command): void {
+  const command = program
+    .command('delete')
+    .description('delete runs for good, with their recordings and pictures')
+    .argument('[run...]', "the runs' ids")
+    .option('--batch <name>', 'the runs of this batch')
+    .option('--older-than <days>', 'the runs that began more than so many days ago')
+    .option('--dry-run', 'only list them');
+  withOptions(command, 'port', 'proxyPort', 'adb', 'data', 'config', 'json').action(
+    async (ids: string[], flags: DeleteFlags) => {
+      const { batch, 'older-than': olderThanDays } = checkFlags(choiceSchema, {
+        ...flags,
+        'older-than': flags.olderThan,
+      });
+      if (ids.length === 0 && !batch && olderThanDays === undefined)
+        throw new Problem('usage', 'No run is named', 'Give ids, --batch or --older-than');
+      const settings = await loadSettings(flags, process.env);
+      if (!existsSync(settings.data))
+        throw new Problem('not_found', `${settings.data} holds no runs`, 'Check --data');
+
+      const json = { runs: ids.length > 0 ? ids : undefined, batch, olderThanDays, dryRun: flags.dryRun };
+      const { deleted, spared } = await withMonitor(settings, (card) =>
+        answer(createClient(card).deletions.$post({ json })),
+      );
+      if (flags.json) printJson({ deleted, spared });
+      speaker(flags.json)(
+        ...(deleted.length > 0
+          ? section(flags.dryRun ? 'Would delete' : 'Deleted', deleted)
+          : ['No run was deleted.']),
+        ...section(
+          'Spared',
+          spared.map(({ id, cause }) => `${id}: ${cause}.`),
+        ),
+      );
+      if (ids.length > 0 && spared.length > 0) process.exitCode = 1;
+    },
+  );
+}

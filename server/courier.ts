@@ -1,0 +1,86 @@
+/** Takes the events of one type to another system, in order and at least once. Its place in the log outlasts a restart. */
+import pRetry from 'p-retry';
+import type { Logger } from 'pino';
+import type { Subscription } from 'rxjs';
+import type { Event, LoggedEvent } from '../stream/events.ts';
+import { messageOf } from './problem.ts';
+import type { Store } from './store/store.ts';
+
+export interface Errand {
+  name: string;
+  type: Event['type'];
+  /** It is tried again if it rejects, unless with p-retry's AbortError. */
+  deliver(event: LoggedEvent, signal: AbortSignal): Promise<void>;
+}
+
+/** About four minutes in all. */
+const RETRIES = { retries: 9, minTimeout: 1000, maxTimeout: 60_000 };
+
+export class Courier {
+  /** Why the last try failed, if it did. */
+  fault: string | null = null;
+  /** The events that were given up. */
+  failures = 0;
+  readonly #errand: Errand;
+  readonly #store: Store;
+  readonly #log: Logger;
+  readonly #closing = new AbortController();
+  readonly #listening: Subscription;
+  #after: number;
+  #isWorking = false;
+
+  constructor(errand: Errand, store: Store, log: Logger) {
+    this.#errand = errand;
+    this.#store = store;
+    this.#log = log;
+    this.#after = store.cursors.get(errand.name) ?? store.events.lastSeq;
+    this.#advance(this.#after);
+    this.#listening = store.events.event$.subscribe(({ type }) => type === errand.type && void this.#work());
+    void this.#work();
+  }
+
+  close(): void {
+    this.#listening.unsubscribe();
+    this.#closing.abort();
+  }
+
+  async #work(): Promise<void> {
+    if (this.#isWorking) return;
+    this.#isWorking = true;
+    // What is being recorded comes first.
+    await new Promise(setImmediate);
+    for (let event = this.#next(); event; event = this.#next()) await this.#deliver(event);
+    this.#isWorking = false;
+  }
+
+  #next(): LoggedEvent | undefined {
+    if (this.#closing.signal.aborted) return undefined;
+    return this.#store.events.read({ type: this.#errand.type, after: this.#after, limit: 1 })[0];
+  }
+
+  async #deliver(event: LoggedEvent): Promise<void> {
+    const { signal } = this.#closing;
+    const onFailedAttempt = (error: unknown): void => {
+      this.fault = messageOf(error);
+    };
+    try {
+      await pRetry(() => this.#errand.deliver(event, signal), { ...RETRIES, signal, onFailedAttempt });
+      this.fault = null;
+    } catch (error) {
+      if (signal.aborted) return;
+      onFailedAttempt(error);
+      this.failures += 1;
+      this.#log.warn(`${this.#errand.name} did not get event ${event.seq}: ${this.fault}`);
+    }
+    this.#advance(event.seq);
+  }
+
+  #advance(seq: number): void {
+    this.#after = seq;
+    try {
+      this.#store.cursors.set(this.#errand.name, seq);
+    } catch (error) {
+      this.#log.debug(error, 'After a restart, this event may be delivered again');
+    }
+  }
+}

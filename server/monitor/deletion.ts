@@ -1,0 +1,94 @@
+/** Deletes runs for good, with their recordings and the pictures that nothing else shows. */
+import { rm } from 'node:fs/promises';
+import { z } from 'zod';
+import type { RunSummary } from '../../stream/summary.ts';
+import { now } from '../clock.ts';
+import { Problem } from '../problem.ts';
+import { picturesNamedIn } from '../store/picture-store.ts';
+import { agentLogOf } from '../store/store.ts';
+import type { Monitor } from './monitor.ts';
+
+const name = z.string().min(1).max(200);
+
+export const selectionSchema = z
+  .strictObject({
+    runs: z.array(name).min(1).max(10_000).optional(),
+    batch: name.optional(),
+    olderThanDays: z.number().min(0).optional(),
+    dryRun: z.boolean().default(false),
+  })
+  .refine(
+    ({ runs, batch, olderThanDays }) => runs || batch || olderThanDays !== undefined,
+    'name runs, a batch or an age',
+  );
+
+export type Selection = z.output<typeof selectionSchema>;
+
+export interface Deletion {
+  deleted: string[];
+  spared: { id: string; cause: string }[];
+}
+
+const DAY_MS = 86_400_000;
+
+/** The runs that fit all that the selection says. */
+export async function deleteRuns(monitor: Monitor, selection: Selection): Promise<Deletion> {
+  const { store, bench, suites, settings } = monitor;
+  const running = suites
+    .batches()
+    .filter(({ isRunning }) => isRunning)
+    .map(({ name }) => name);
+  const deletion: Deletion = { deleted: [], spared: [] };
+  /** Each with the end of the last run that showed it. */
+  const orphans = new Map<string, number>();
+
+  for (const run of selected(monitor, selection)) {
+    const { id, endedAt } = run;
+    const cause = causeToSpare(store.runs.summary(id) ?? run, running);
+    if (cause) deletion.spared.push({ id, cause });
+    else deletion.deleted.push(id);
+    if (cause || selection.dryRun) continue;
+
+    for (const picture of store.eraser.erase(id)) orphans.set(picture, endedAt ?? 0);
+    store.runs.forget(id);
+    bench.phones.find(({ device }) => device.run === id)?.forgetRun();
+    store.events.append({ type: 'run_deleted', id }, { at: now(), serial: null, run: null });
+    await Promise.all([store.videos.remove(id), rm(agentLogOf(settings.data, id), { force: true })]);
+  }
+  if (deletion.deleted.length > 0 && !selection.dryRun) {
+    store.eraser.clearJournal();
+    await store.audits.withdraw(new Set(deletion.deleted));
+    await deletePictures(monitor, orphans);
+  }
+  return deletion;
+}
+
+function selected({ store }: Monitor, { runs, batch, olderThanDays }: Selection): RunSummary[] {
+  const named =
+    runs &&
+    [...new Set(runs)].map((id) => {
+      const summary = store.runs.summary(id);
+      if (!summary) throw new Problem('not_found', `There is no run "${id}", so none was deleted`);
+      return summary;
+    });
+  const before = olderThanDays === undefined ? Infinity : now() - olderThanDays * DAY_MS;
+  return (named ?? store.runs.summariesWith('any')).filter(
+    ({ tags, startedAt }) => (!batch || tags?.batch === batch) && startedAt < before,
+  );
+}
+
+function causeToSpare({ status, pinned, tags }: RunSummary, runningBatches: string[]): string | null {
+  if (status === 'running') return 'It is still running';
+  if (pinned) return 'It is pinned';
+  return runningBatches.includes(tags?.batch ?? '') ? 'Its suite is still running' : null;
+}
+
+async function deletePictures({ store, explorations }: Monitor, orphans: Map<string, number>): Promise<void> {
+  const drafts = explorations.list().map(({ id }) => JSON.stringify(explorations.draft(id)));
+  for (const texts of [drafts, store.eraser.graphTexts()])
+    for (const text of texts) for (const picture of picturesNamedIn(text)) orphans.delete(picture);
+  for (const [picture, endedAt] of orphans) {
+    if (!store.eraser.isShown(picture)) store.pictures.removeUnlessPutAfter(picture, endedAt);
+    await new Promise(setImmediate);
+  }
+}

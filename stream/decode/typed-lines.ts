@@ -1,0 +1,55 @@
+/** Follows what is typed into an interactive shell, and says what each line means. */
+import { decodeService, plainService, type Service } from './service.ts';
+
+/** That of a command that comes as a request. A longer line is gated all the same, but not read. */
+const MAX_LINE_BYTES = 64 * 1024;
+
+const KEY = { interrupt: 0x03, backspace: 0x08, eraseLine: 0x15, delete: 0x7f };
+
+export class TypedLines {
+  readonly #isCapture: (path: string) => boolean;
+  #line: number[] = [];
+  /** After a line that we could not read, the next may go to another program, or end a quotation. */
+  #isAtPrompt = true;
+
+  constructor(isCapture: (path: string) => boolean) {
+    this.#isCapture = isCapture;
+  }
+
+  /** The phone has the beginning of a line. */
+  get isBegun(): boolean {
+    return this.#line.length > 0;
+  }
+
+  type(bytes: Uint8Array): void {
+    for (const byte of bytes) {
+      const isEdit = Object.values(KEY).includes(byte);
+      // Without a terminal these are plain bytes, so the line may not be what it seems.
+      this.#isAtPrompt &&= !isEdit;
+      if (byte === KEY.interrupt || byte === KEY.eraseLine) this.#line = [];
+      else if (isEdit) this.#line.length = Math.max(0, this.#line.findLastIndex(beginsLetter));
+      else if (this.#line.length <= MAX_LINE_BYTES) this.#line.push(byte);
+    }
+  }
+
+  /** Null if the line is empty. */
+  enter(): Service | null {
+    const bytes = this.#line.splice(0);
+    const line = Buffer.from(bytes).toString().trim();
+    if (!line) return null;
+    const isLegible = bytes.length <= MAX_LINE_BYTES && !/[^\P{Cc}\t]/u.test(line);
+    const service = isLegible
+      ? decodeService(`shell:${line}`, this.#isCapture)
+      : plainService(line, 'action');
+    const access = this.#isAtPrompt && !service.stream ? service.access : 'action';
+    this.#isAtPrompt &&= (access !== 'action' || service.gestures.length > 0) && !/[\\|&]$|<</.test(line);
+    // Its output cannot be told from the prompt and the echo, so only a screenshot into a file is followed.
+    const screenshot = service.screenshot?.file ? service.screenshot : null;
+    return { ...service, access, screenshot, oneShot: false, dumpsUi: false, prints: null, stream: null };
+  }
+}
+
+/** In UTF-8. */
+function beginsLetter(byte: number): boolean {
+  return (byte & 0xc0) !== 0x80;
+}
