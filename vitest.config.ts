@@ -1,13 +1,18 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
-  test: {
-    include: ['test/**/*.test.ts'],
-    globalSetup: 'test/support/draw-teahouse.ts',
-    // Limits only end a test that hangs. No test measures time.
-    testTimeout: 90_000,
-    hookTimeout: 90_000,
-    expect: { poll: { timeout: 30_000, interval: 25 } },
-    maxWorkers: 2,
-  },
+export default defineConfig(({ mode }) => {
+  const isSlow = mode === 'slow';
+  // Limits only end a test that hangs. No test measures time.
+  const limitMs = isSlow ? 1_200_000 : 90_000;
+  return {
+    test: {
+      include: [isSlow ? 'test/slow/*.test.ts' : 'test/{,judges/,server/,stream/,system/}*.test.ts'],
+      globalSetup: 'test/support/draw-teahouse.ts',
+      testTimeout: limitMs,
+      hookTimeout: limitMs,
+      expect: { poll: { timeout: 30_000, interval: 25 } },
+      // Packing builds again, which would pull the files from under another test.
+      maxWorkers: isSlow ? 1 : 2,
+    },
+  };
 });

@@ -57,8 +57,7 @@ async function submit(event: SubmitEvent): Promise<void> {
     </p>
     <label class="stack">
       Reason
-      <!-- svelte-ignore a11y_autofocus -->
-      <input class="field" maxlength="500" required autofocus bind:value={reason}>
+      <input class="field" maxlength="500" required bind:value={reason}>
     </label>
     <label class="stack">
       Alarms

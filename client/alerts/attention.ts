@@ -1,4 +1,5 @@
 /** Calls for whoever has the console open but is looking elsewhere: a sound, and a notification of the browser. */
+import type { AlarmRecord, RunReport } from '../../stream/report.ts';
 import { titleOf } from '../format.ts';
 import { feed } from '../live/feed.svelte.ts';
 import { fleet } from '../live/fleet.svelte.ts';
@@ -14,7 +15,7 @@ const called = new Map<string, Notification | null>();
 
 /** For an effect. Alarms that were there when the page opened make no call. */
 export function callForAttention(): void {
-  const fresh = new Map(
+  const fresh = new Map<string, { run: RunReport; alarm: AlarmRecord }>(
     fleet.stations.flatMap(({ run, fresh }) =>
       run ? fresh.map((alarm) => [`${run.id} ${alarm.id}`, { run, alarm }] as const) : [],
     ),

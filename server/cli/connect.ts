@@ -4,7 +4,6 @@ import { type CallingCard, readCard } from '../api/calling-card.ts';
 import { createClient } from '../api/client.ts';
 import { reachableAt } from '../listen.ts';
 import { Problem } from '../problem.ts';
-import { startStepwatch } from '../stepwatch.ts';
 
 /** The one that uses the data folder, or else the one on the configured port. Null if none is up. */
 export async function findMonitor(settings: Settings): Promise<CallingCard | null> {
@@ -23,7 +22,7 @@ export async function withMonitor<T>(
   work: (card: CallingCard) => Promise<T>,
 ): Promise<T> {
   const found = await findMonitor(settings);
-  const own = found ? null : await startStepwatch(settings);
+  const own = found ? null : await (await import('../stepwatch.ts')).startStepwatch(settings);
   try {
     return await work((own ?? found) as CallingCard);
   } finally {

@@ -2,23 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../package.ts';
 import { codeOf, Problem } from '../problem.ts';
-import { addAnalyze } from './analyze.ts';
-import { addControls } from './controls.ts';
-import { addBackup, addDelete } from './data.ts';
-import { addDoctor } from './doctor.ts';
-import { addEvaluate } from './evaluate.ts';
-import { addExport } from './export.ts';
-import { addGraph } from './graph.ts';
-import { addImport } from './import.ts';
-import { addJudge } from './judge.ts';
-import { addPhone } from './phone.ts';
-import { addReport } from './report.ts';
-import { addRun } from './run.ts';
-import { addScrcpy } from './scrcpy.ts';
-import { addDemo, addServe } from './serve.ts';
-import { addSuite } from './suite.ts';
 import { warn } from './terminal.ts';
-import { addToken } from './token.ts';
 
 const EXIT = { failed: 1, usage: 2 };
 
@@ -29,27 +13,30 @@ const program = new Command('stepwatch')
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
 
-for (const add of [
-  addDemo,
-  addServe,
-  addRun,
-  addSuite,
-  addReport,
-  addImport,
-  addAnalyze,
-  addGraph,
-  addEvaluate,
-  addJudge,
-  addExport,
-  addPhone,
-  addScrcpy,
-  addControls,
-  addDoctor,
-  addToken,
-  addBackup,
-  addDelete,
-])
-  add(program);
+/** Loading all of them takes a second, so only the one that is asked for is loaded. */
+const COMMANDS: [names: string, load: () => Promise<(program: Command) => void>][] = [
+  ['demo', async () => (await import('./serve.ts')).addDemo],
+  ['serve', async () => (await import('./serve.ts')).addServe],
+  ['doctor', async () => (await import('./doctor.ts')).addDoctor],
+  ['run', async () => (await import('./run.ts')).addRun],
+  ['suite', async () => (await import('./suite.ts')).addSuite],
+  ['report', async () => (await import('./report.ts')).addReport],
+  ['import', async () => (await import('./import.ts')).addImport],
+  ['analyze', async () => (await import('./analyze.ts')).addAnalyze],
+  ['graph', async () => (await import('./graph.ts')).addGraph],
+  ['evaluate', async () => (await import('./evaluate.ts')).addEvaluate],
+  ['judge', async () => (await import('./judge.ts')).addJudge],
+  ['export', async () => (await import('./export.ts')).addExport],
+  ['phone', async () => (await import('./phone.ts')).addPhone],
+  ['scrcpy', async () => (await import('./scrcpy.ts')).addScrcpy],
+  ['pause resume stop reset allow refuse', async () => (await import('./controls.ts')).addControls],
+  ['token', async () => (await import('./token.ts')).addToken],
+  ['backup', async () => (await import('./data.ts')).addBackup],
+  ['delete', async () => (await import('./data.ts')).addDelete],
+];
+
+const asked = COMMANDS.filter(([names]) => names.split(' ').includes(process.argv[2] ?? ''));
+for (const [, load] of asked.length > 0 ? asked : COMMANDS) (await load())(program);
 
 // A reader such as `head` may leave early, which must not end a run.
 process.stdout.on('error', (error) => {

@@ -129,6 +129,7 @@ export class Phone implements Checkpoint, RunsHost, TakeOverHost {
     if (this.online === wasOnline) return;
     this.runs.current?.tell({ type: 'presence', online: this.online });
     if (this.online) {
+      this.runs.current?.record({ type: 'gap', cause: 'The phone was out of reach for a while.' });
       this.video.start();
       void this.#traces.sampleKeyboard();
     } else {

@@ -2,7 +2,7 @@
 import { commandLineOf } from '../../stream/decode/service.ts';
 import { feed, type Parser, SHELL, shellPacket, uint32 } from '../adb/framing.ts';
 import { pushedBytes, readSyncRequest, type SyncRequest } from '../adb/streams/sync.ts';
-import type { Wire } from '../adb/wire.ts';
+import { OKAY, type Wire } from '../adb/wire.ts';
 import type { Android } from './android.ts';
 import { type Result, runLine } from './shell.ts';
 import { findVideoService } from './video-services.ts';
@@ -19,6 +19,7 @@ export function findService(android: Android, request: string): DeviceService | 
   if (request === 'sync:') return (wire) => serveFiles(android, wire);
   if (/^(localabstract|tcp):/.test(request))
     return android.sockets.serviceAt(request.replace('localabstract:', ''));
+  if (request.startsWith('reverse:')) return (wire) => acceptReverse(android, request, wire);
   const asked = commandLineOf(request);
   if (!asked) return null;
   const line = /^(sh|su)$/.test(asked.command) ? '' : asked.command;
@@ -36,6 +37,12 @@ export function findService(android: Android, request: string): DeviceService | 
     }
     if (inPackets) await wire.write(shellPacket(SHELL.exit, Buffer.of(status)));
   };
+}
+
+/** It never connects by one. */
+async function acceptReverse(android: Android, request: string, wire: Wire): Promise<void> {
+  android.note(request);
+  await wire.write(OKAY);
 }
 
 function packetsOf({ stdout, stderr }: Result): Buffer {
@@ -89,6 +96,7 @@ async function replyTo({ id, path }: SyncRequest, android: Android, wire: Wire):
     case 'LIST':
       return reply('DONE', uint32(0, 0, 0, 0));
     case 'RECV':
+    case 'RCV2':
       if (!file) return sized('FAIL', Buffer.from('No such file or directory'));
       return Buffer.concat([
         ...blocksOf(file).map((block) => sized('DATA', block)),

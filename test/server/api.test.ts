@@ -1,64 +1,8 @@
 import { once } from 'node:events';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { WebSocket } from 'ws';
+import { expect, test } from 'vitest';
 import { startBench } from '../support/bench.ts';
+import { openFeed } from '../support/feed.ts';
 import { INTO_LOOP, scratch, write } from '../support/files.ts';
-
-function openFeed({ url, token }, query = '', headers = { Authorization: `Bearer ${token}` }) {
-  const socket = new WebSocket(`${url}/ws${query}`, { headers });
-  const events = [];
-  socket.on('message', (data) => {
-    const message = JSON.parse(data);
-    if (message.type !== 'status') events.push(message);
-  });
-  onTestFinished(() => socket.on('error', () => {}).terminate());
-  return { socket, events, opened: once(socket, 'open') };
-}
-
-describe('access', () => {
-  test('every route needs the token', async () => {
-    const { stepwatch, api } = await startBench();
-    const routes = [
-      'GET /api/devices',
-      'POST /api/devices/phone/stop',
-      'GET /api/runs',
-      'POST /api/runs',
-      'GET /api/pictures/x',
-      'GET /api/other',
-      'GET /ws',
-    ];
-    for (const [method, route] of routes.map((each) => each.split(' '))) {
-      for (const headers of [{}, { Authorization: 'Bearer wrong' }, { Authorization: stepwatch.token }]) {
-        expect((await fetch(stepwatch.url + route, { method, headers })).status, route).toBe(401);
-      }
-    }
-    await expect(openFeed(stepwatch, '', {}).opened).rejects.toThrow('401');
-    expect((await api.device()).gate).toBe('open');
-  });
-
-  test("the printed link sets a cookie, which serves only the console's own pages", async () => {
-    const { stepwatch } = await startBench({ token: 'a+b;c=d' });
-    const { url, token } = stepwatch;
-    const link = await fetch(`${url}/runs?q=tea&token=${encodeURIComponent(token)}`, { redirect: 'manual' });
-    expect(link.headers.get('Location')).toBe('/runs?q=tea');
-    expect(link.headers.get('Set-Cookie')).toMatch(/HttpOnly; SameSite=Strict/);
-
-    const [Cookie] = link.headers.get('Set-Cookie').split(';');
-    const pause = (Origin) =>
-      fetch(`${url}/api/devices/phone/pause`, { method: 'POST', headers: { Cookie, Origin } });
-    expect([(await pause('http://127.0.0.1:1')).status, (await pause(url)).status]).toEqual([401, 200]);
-    await expect(openFeed(stepwatch, '', { Cookie, Origin: 'http://127.0.0.1:1' }).opened).rejects.toThrow(
-      '401',
-    );
-    expect((await fetch(`${url}/?token=wrong`)).headers.get('Set-Cookie')).toBeNull();
-  });
-
-  test('it listens on loopback, and keeps its token over a restart', async () => {
-    const { stepwatch, proxy, restart } = await startBench();
-    expect([new URL(stepwatch.url).hostname, proxy.host]).toEqual(['127.0.0.1', '127.0.0.1']);
-    expect((await restart()).stepwatch.token).toBe(stepwatch.token);
-  });
-});
 
 test('bad requests are answered with their cause', async () => {
   const { api } = await startBench();

@@ -186,6 +186,7 @@ describe('versions', () => {
 
 test('screens that the graph lacks wait in the inbox, and the heat lies where runs went wrong', async () => {
   const { api, play, edit } = await setUp();
+  await edit({ type: 'remove_task', task: 'find-club' });
   for (const state of ['expired', 'club']) await edit({ type: 'remove_state', state });
   const { id } = await play(INTO_LOOP, { graph: 'teahouse', task: 'order-with-coupon' });
   await play(BY_CLUB, { graph: 'teahouse', task: 'find-receipt' });

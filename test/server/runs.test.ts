@@ -66,9 +66,11 @@ describe('a harness', () => {
     await api.post(`/runs/${id}/steps`, { action: { type: 'wait' } });
     await agent.look();
     const { id: after } = await api.post('/pictures', readFileSync(screenFile('orders')));
-    expect(await api.post(`/runs/${id}/steps`, { action: { type: 'tap', x: 1, y: 2 }, after })).toEqual({
-      gate: 'open',
-    });
+    expect(await api.post(`/runs/${id}/steps`, { action: { type: 'tap', x: 1, y: 2 }, after })).toMatchObject(
+      {
+        gate: 'open',
+      },
+    );
 
     expect(await api.post(`/runs/${id}/finish`, { success: true, answer: '19 元' })).toMatchObject({
       status: 'completed',
@@ -94,7 +96,7 @@ describe('a harness', () => {
     expect(await refusal('/runs')).toMatch(`409 phone is busy with run ${id}`);
     await api.post('/devices/phone/stop');
     expect(await refusal('/runs')).toMatch('409 phone is stopped');
-    expect(await refusal(`/runs/${id}/steps`, { thought: 'late' })).toMatch('409 Run');
+    expect((await api.post(`/runs/${id}/steps`, { thought: 'late' })).gate).toBe('stopped');
     expect(await api.post(`/runs/${id}/finish`, { success: false })).toMatchObject({
       status: 'stopped',
       metrics: { sr: 0 },

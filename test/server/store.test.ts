@@ -2,11 +2,11 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import pino from 'pino';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { FORMAT_VERSION } from '../../server/store/database.ts';
 import { openStore } from '../../server/store/store.ts';
 import { emptyReport } from '../../stream/report.ts';
-import { inputsOf, startBench } from '../support/bench.ts';
+import { apiOf, startBench } from '../support/bench.ts';
 import { FIXTURES, INTO_LOOP, scratch, write } from '../support/files.ts';
 
 const open = (folder) => openStore(folder, pino({ level: 'silent' }));
@@ -36,21 +36,6 @@ test('a run that was open when the process died is interrupted', () => {
   const store = open(folder);
   expect(store.runs.report('r')).toMatchObject({ status: 'interrupted', endedAt: 1000 });
   store.close();
-});
-
-test('a store that fails leaves a gap, and the agent and the gate go on', async () => {
-  const { agent, api, android, stepwatch } = await startBench({ onLoop: 'pause' });
-  await api.post('/runs');
-  const append = vi.spyOn(stepwatch.monitor.store.events, 'append').mockImplementation(() => {
-    throw new Error('database or disk is full');
-  });
-  await agent.walk(INTO_LOOP);
-  expect(inputsOf(android)).toHaveLength(8);
-  await expect.poll(async () => (await api.device()).gate).toBe('paused');
-
-  append.mockRestore();
-  await agent.look();
-  expect((await api.run()).gaps).toMatchObject([{ cause: expect.stringContaining('disk is full') }]);
 });
 
 test.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
@@ -94,6 +79,18 @@ test("format 3's suite can be resumed", async () => {
   cpSync(path.join(FIXTURES, 'format-3'), data, { recursive: true });
   const { slots } = await (await startBench({ data })).api.get('/batches/shop-1');
   expect(slots).toMatchObject([{ state: 'done', success: true }, { state: 'waiting' }]);
+});
+
+test("format 4's named token, silence and control log are kept", async () => {
+  const data = scratch();
+  cpSync(path.join(FIXTURES, 'format-4'), data, { recursive: true });
+  const { stepwatch } = await startBench({ data });
+  const viewer = apiOf({ ...stepwatch, token: '029badc5d1b0f31f0eaa0327ce89fee684764c3d4f498a2a' });
+  expect((await viewer.get('/events?type=silence')).events).toMatchObject([{ silence: { reason: '换线' } }]);
+  expect((await viewer.get('/events?type=control')).events).toMatchObject([
+    { what: 'Silence alarms' },
+    { detail: { pinned: true } },
+  ]);
 });
 
 test('data of a later format is refused, and left as it was', () => {

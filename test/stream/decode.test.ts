@@ -44,7 +44,7 @@ describe('access', () => {
   ])('%s only reads', (request) => expect(decodeService(request).access).toBe('read'));
 
   test.each([
-    'shell:',
+    'shell:su',
     'shell:frobnicate',
     'shell:echo hi; input tap 1 2',
     'shell:echo hi\ninput tap 1 2',
@@ -64,7 +64,7 @@ describe('access', () => {
     'shell:ime set com.android.adbkeyboard/.AdbIME',
     'shell:ime set com.a/.Ime; input tap 1 2',
     'abb_exec:input\0tap\u00001\u00002',
-    'tcp:9008',
+    'jdwp:1234',
     'reboot:',
   ])('%j is an action', (request) => expect(decodeService(request).access).toBe('action'));
 

@@ -23,5 +23,5 @@ export async function startWithRealAdb(program, android, settings) {
   const serial = formatAddress((await serve(createAdbd(android))).address);
   await adb('connect', serial);
   await expect.poll(async () => (await monitor.api.device(serial))?.state).toBe('device');
-  return { ...monitor, cwd, serial, launch, adb };
+  return { ...monitor, server, cwd, serial, launch, adb };
 }

@@ -1,0 +1,84 @@
+/** Stand-ins for the servers that agents run on a phone, and a client for them. */
+import { createServer, request } from 'node:http';
+import { duplexPair } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
+import { commandFor } from '../../server/demo/teahouse.ts';
+
+/** Where a tap takes this edge of Teahouse. */
+export const pointOf = (edge) => commandFor(edge).split(' ').slice(2).map(Number);
+
+function streamOf(wire) {
+  const [near, far] = duplexPair();
+  far.on('data', (chunk) => wire.write(chunk)).on('end', () => wire.close());
+  void (async () => {
+    for await (const chunk of wire.chunks()) far.write(chunk);
+    far.end();
+  })();
+  return near;
+}
+
+/** Returns the requests that have reached it. */
+function serveHttp(android, socket, answer) {
+  const requests = [];
+  const server = createServer(async (incoming, response) => {
+    const body = await text(incoming);
+    requests.push(`${incoming.method} ${incoming.url} ${body}`.trim());
+    const json = JSON.stringify(await answer(incoming.url, body && JSON.parse(body)));
+    // In chunks and packed, as NanoHTTPD sends it.
+    response.writeHead(200, { 'Content-Encoding': 'gzip' }).end(gzipSync(json));
+  });
+  android.sockets.listen(socket, (wire) => server.emit('connection', streamOf(wire)));
+  return requests;
+}
+
+export const uiautomator2On = (android) =>
+  serveHttp(android, 'tcp:9008', async (_, { method, params }) => {
+    if (method === 'takeScreenshot') return { result: (await android.screenshot()).toString('base64') };
+    if (method === 'dumpWindowHierarchy') return { result: android.uiDump() };
+    if (method === 'click') android.perform({ type: 'tap', x: params[0], y: params[1] });
+    return { result: true };
+  });
+
+/** Its elements are named after Teahouse's edges. */
+export const appiumOn = (android) =>
+  serveHttp(android, 'tcp:6790', async (url) => {
+    const [, element, verb] = /element\/(.+)\/(\w+)$/.exec(url) ?? [];
+    const [x, y] = element ? pointOf(element) : [];
+    if (verb === 'rect') return { value: { x: x - 50, y: y - 20, width: 100, height: 40 } };
+    if (verb === 'click') android.perform({ type: 'tap', x, y });
+    if (url.endsWith('/source'))
+      return { value: android.uiDump().replaceAll(/<(\/?)node/g, '<$1android.view.View') };
+    return { value: url.endsWith('/screenshot') ? (await android.screenshot()).toString('base64') : null };
+  });
+
+/** Returns all that the socket has received so far. */
+export function sinkOn(android, socket) {
+  const chunks = [];
+  android.sockets.listen(socket, async (wire) => {
+    for await (const chunk of wire.chunks()) chunks.push(chunk);
+  });
+  return () => Buffer.concat(chunks);
+}
+
+/** One connection for each call, through the adb protocol, as uiautomator2 3 makes it. Gives the raw answer. */
+export async function rpc(agent, method, ...params) {
+  const stream = streamOf(await agent.open('tcp:9008'));
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method, params });
+  const response = await new Promise((resolve, reject) =>
+    request({ method: 'POST', path: '/jsonrpc/0', createConnection: () => stream }, resolve)
+      .on('error', reject)
+      .end(body),
+  );
+  return text(response);
+}
+
+/** Makes a forward as the adb client does, and returns its port. */
+export async function forward(agent, remote) {
+  return Number((await agent.host(`host-serial:phone:forward:tcp:0;${remote}`)).slice('OKAYOKAY0005'.length));
+}
+
+export const httpRequest = (method, target, body = '') =>
+  Buffer.from(
+    `${method} ${target} HTTP/1.1\r\nHost: x\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+  );

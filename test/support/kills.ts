@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { randomLcg } from 'd3-random';
+import { expect } from 'vitest';
+import { formatAddress, parseAddress } from '../../config/settings.ts';
+import { createAdbServer } from '../../server/virtual/adb-server.ts';
+import { Agent } from './agent.ts';
+import { apiOf, inputsOf, serve, teahousePhone } from './bench.ts';
+import { openFeed } from './feed.ts';
+import { INTO_LOOP, scratch } from './files.ts';
+import { startCli } from './programs.ts';
+
+const BUSY = ['a', 'b', 'c'];
+const LONGEST_LIFE_MS = 1200;
+
+/** Kills the server at seeded moments while agents work, and checks after each start all that a client has ever received. */
+export async function killRepeatedly(kills) {
+  const phones = new Map(
+    await Promise.all([...BUSY, 'stopped'].map(async (serial) => [serial, await teahousePhone()])),
+  );
+  const adb = formatAddress((await serve(createAdbServer(phones))).address);
+  const [data, random, received] = [scratch(), randomLcg(0.8), []];
+
+  for (let life = 0; ; life++) {
+    const env = { STEPWATCH_TOKEN: 't', STEPWATCH_VIDEO_SOURCE: 'screenshots' };
+    const { child, output, done } = startCli(
+      ['serve', '--json', '--port', '0', '--proxy-port', '0', '--adb', adb, '--data', data],
+      { env },
+    );
+    await expect.poll(() => output.stdout).toMatch(/}\n$/);
+    const { url, proxy } = JSON.parse(output.stdout);
+    const card = { url, token: 't' };
+    const api = apiOf(card);
+    const agentOf = (serial) => new Agent(parseAddress(proxy), serial);
+
+    if (life === 0) await api.post('/devices/stopped/stop');
+    await expect(agentOf('stopped').shell('input tap 1 1')).rejects.toThrow('stopped by Stepwatch');
+    await expectKept(api, life === kills ? received.flat() : (received.at(-1) ?? []));
+    if (life === kills) break;
+
+    const { socket, events, opened } = openFeed(card);
+    await opened;
+    socket.on('error', () => {});
+    const working = BUSY.map(async (serial) => {
+      for (;;) await agentOf(serial).walk(INTO_LOOP);
+    }).map((work) => work.catch(() => {}));
+    await expect.poll(() => events.some(({ type }) => type === 'step')).toBe(true);
+    await sleep(random() * LONGEST_LIFE_MS);
+    child.kill('SIGKILL');
+    await Promise.all([done, ...working]);
+    received.push(events);
+  }
+  expect(inputsOf(phones.get('stopped'))).toEqual([]);
+  return received.flat().filter(({ type }) => type === 'step').length;
+}
+
+async function expectKept(api, events) {
+  const stored = new Map();
+  for (let after = (events[0]?.seq ?? 1) - 1; after < (events.at(-1)?.seq ?? 0); ) {
+    const page = (await api.get(`/events?after=${after}&limit=5000`)).events;
+    for (const event of page) stored.set(event.seq, event);
+    after = page.at(-1).seq;
+  }
+  expect(events.map(({ seq }) => stored.get(seq))).toEqual(events);
+
+  const steps = events.filter(({ type }) => type === 'step');
+  for (const id of new Set(steps.map(({ run }) => run))) {
+    const report = await api.get(`/runs/${id}`);
+    expect(report.status).toBe('interrupted');
+    for (const { step } of steps.filter(({ run }) => run === id))
+      expect(report.steps[step.index].startedAt).toBe(step.startedAt);
+  }
+  for (const picture of new Set(steps.flatMap(({ step }) => step.after ?? [])))
+    expect((await api.send('GET', `/pictures/${picture}`)).status).toBe(200);
+}

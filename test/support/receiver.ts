@@ -1,0 +1,20 @@
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { serve } from './bench.ts';
+
+/** A webhook's far end. It gives the `answers`, each a status or a JSON body, and then status 200. */
+export async function startReceiver(...answers) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const raw = await text(request);
+    requests.push({
+      url: new URL(request.url, 'http://x'),
+      headers: request.headers,
+      raw,
+      body: JSON.parse(raw),
+    });
+    const answer = answers.shift() ?? {};
+    response.writeHead(typeof answer === 'number' ? answer : 200).end(JSON.stringify(answer));
+  });
+  return { requests, answers, url: `http://127.0.0.1:${(await serve(server)).address.port}/hook/s3cret` };
+}
