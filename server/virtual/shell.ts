@@ -63,6 +63,7 @@ const PROGRAMS = new Map<string, Program>([
   ['grep', (_, { args }, stdin) => linesWith(args.at(-1) ?? '', stdin)],
   ['ime', (_, { args }) => (args[0] === 'list' ? `${KEYBOARDS.join('\n')}\n` : '')],
   ['input', silent],
+  ['mkdir', silent],
   ['monkey', () => 'Events injected: 1\n'],
   ['pm', (_, { args }) => (args[0] === 'clear' ? 'Success\n' : '')],
   ['rm', remove],

@@ -174,7 +174,9 @@ test('any H.264 gives frames or a complaint, and any SPS a size or none', async 
   await checkAsync(3000, streamOf(...UNITS), async (pieces) => {
     await from(pieces)
       .pipe(findFrames())
-      .forEach(() => frames++)
+      .forEach(() => {
+        frames += 1;
+      })
       .catch((error) => expect(isComplaint(error), error.stack).toBe(true));
   });
   expect(frames).toBeGreaterThan(0);

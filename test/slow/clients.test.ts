@@ -14,6 +14,9 @@ const program = needs('adb');
 const FOLDER = path.join(import.meta.dirname, 'clients');
 const EDGES = ['launcher-menu', 'menu-search', 'search-results', 'results-drink', 'drink-cart'];
 
+/** Midscene rounds as it scales. */
+const near = (pixel) => expect.toBeOneOf([pixel - 1, pixel, pixel + 1]);
+
 beforeAll(() => void execFileSync('npm', ['ci', '--ignore-scripts'], { cwd: FOLDER, stdio: 'ignore' }));
 
 test.each([
@@ -49,7 +52,7 @@ test.each([
   expect([status, steps.length]).toEqual(['stopped', EDGES.length + 1]);
   expect(steps.slice(0, -1)).toMatchObject(
     plan.map(([type, x, y], at) => ({
-      action: type === 'tap' ? { type, x, y } : { type, text },
+      action: type === 'tap' ? { type, x: near(x), y: near(y) } : { type, text },
       label: 'on_path',
       evidence: { edge: EDGES[at] },
     })),

@@ -36,10 +36,10 @@ const CLIENTS = {
     const device = new AndroidDevice(serial);
     await device.connect();
     // Its coordinates are those of a screen that it has scaled.
-    const scale = (await device.size()).width / 1080;
+    const { width, height } = await device.size();
     return {
       look: () => device.screenshotBase64(),
-      tap: (x, y) => device.mouseClick(x * scale, y * scale),
+      tap: (x, y) => device.mouseClick((x * width) / 1080, (y * height) / 2400),
       type: (text) => device.keyboardType(text),
       back: () => device.back(),
     };
