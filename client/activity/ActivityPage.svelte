@@ -1,19 +1,33 @@
 <script lang="ts">
 import type { ControlEvent } from '../../stream/events.ts';
-import { formatDate } from '../format.ts';
+import { formatDate, matches } from '../format.ts';
 import { feed } from '../live/feed.svelte.ts';
 import { eventSource } from '../live/sources.ts';
 import Badge from '../parts/Badge.svelte';
 import Loaded from '../parts/Loaded.svelte';
 import Placeholder from '../parts/Placeholder.svelte';
+import Search from '../parts/Search.svelte';
+import Tabs from '../parts/Tabs.svelte';
+import { route } from '../shell/route.svelte.ts';
 
-const SHOWN = 500;
+const FETCHED = 5000;
+const SHOWN = 300;
 
-const source = eventSource({ type: 'control' }, SHOWN);
+const source = eventSource({ type: 'control' }, FETCHED);
+
+const withRuns = $derived(route.param('show') === 'all');
+
+/** A suite begins and finishes runs all day. */
+function isShown(event: ControlEvent): boolean {
+  const isOfHarness = /^\/api\/runs(\/\w+\/finish)?$/.test(event.path);
+  return (
+    (withRuns || !isOfHarness) && matches(route.param('q') ?? '', event.actor, event.what, subjectOf(event))
+  );
+}
 
 /** The phone, run or graph that the path names, and what the body says. */
 function subjectOf({ path, detail }: ControlEvent): string {
-  const named = new URLSearchParams(`id=${path.split('/')[3] ?? ''}`).get('id');
+  const named = new URLSearchParams(`id=${path.replace('/webhooks/test', '').split('/')[3] ?? ''}`).get('id');
   const said = Object.entries(detail).filter(
     ([key, value]) => key === 'allowed' || (String(value) && value !== false),
   );
@@ -28,18 +42,26 @@ async function signOut(): Promise<void> {
 
 <div class="page">
   <header class="row">
-    <h1 class="grow">Activity</h1>
-    <span class="muted"
-      >You are {feed.status?.actor.name}, and may
-      {feed.status?.actor.role === 'viewer' ? 'only look' : 'operate'}.</span
-    >
+    <h1>Activity</h1>
+    <Search label="Filter by name, action or phone" />
+    <Tabs
+      label="Actions"
+      options={{ controls: 'Controls', all: 'With runs' }}
+      value={withRuns ? 'all' : 'controls'}
+      onselect={(show) => route.set({ show })}
+    />
+    <span class="grow"></span>
+    <span class="muted">Signed in as {feed.status?.actor.name}</span>
     <button class="button" type="button" onclick={signOut}>Sign out</button>
   </header>
   <Loaded {source} name="the control actions">
     {#snippet children(events)}
-      {#if events.length === 0}
+      {const shown = $derived(
+        events.filter((event) => event.type === 'control' && isShown(event)).slice(-SHOWN),
+      )}
+      {#if shown.length === 0}
         <Placeholder
-          title="Nobody has changed anything yet"
+          title="No such action yet"
           text="Each pause, stop, reset, edit and deletion will be listed here."
         />
       {:else}
@@ -54,7 +76,7 @@ async function signOut(): Promise<void> {
               </tr>
             </thead>
             <tbody>
-              {#each events.toReversed() as event (event.seq)}
+              {#each shown.toReversed() as event (event.seq)}
                 {#if event.type === 'control'}
                   <tr>
                     <td class="muted">{formatDate(event.at)}</td>

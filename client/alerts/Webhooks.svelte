@@ -39,7 +39,7 @@ $effect(() => whileOpen(source));
     {#each webhooks as { name, host, fault, sent, failures } (name)}
       <p class="row">
         <b>{NAMES[name]}</b>
-        <span class="grow muted"
+        <span class="muted"
           >{host} · {counted(sent, 'alert')} sent{failures ? `, ${failures} given up` : ''}</span
         >
         <Badge

@@ -130,6 +130,7 @@ b {
   a,
   button {
     min-width: 0;
+    font-size: 0.6rem;
   }
 
   img,

@@ -106,15 +106,11 @@ export class Gate {
   async stop(): Promise<string[]> {
     this.#release('stopped', 'refused');
     const before = [...this.#inFlight].filter(({ service }) => service.access !== 'restore');
-    const actions = before.filter(({ service }) => isPassingAction(service));
-    const carriesAction = ({ caller }: InFlight): boolean =>
-      actions.some((action) => action.caller === caller);
-    for (const each of before) if (!carriesAction(each)) each.caller.cut();
-
+    // An action may need the agent's other connections, such as the shell in which its helper server runs.
     await this.untilIdle();
-    const late = actions.filter((action) => this.#inFlight.has(action));
-    for (const each of before) if (this.#inFlight.has(each)) each.caller.cut();
-    return late.map(({ service }) => service.command);
+    const left = before.filter((each) => this.#inFlight.has(each));
+    for (const { caller } of left) caller.cut();
+    return left.filter(({ service }) => isPassingAction(service)).map(({ service }) => service.command);
   }
 
   /** Returns whether the command has to wait. */

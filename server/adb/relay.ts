@@ -7,7 +7,7 @@ import { sendLines } from './streams/shell.ts';
 import { relaySocket } from './streams/socket.ts';
 import { relaySync } from './streams/sync.ts';
 import { type Checkpoint, type Link, REFUSAL, Visit } from './visit.ts';
-import { failure, message, OKAY } from './wire.ts';
+import { failure, message, OKAY, type Wire } from './wire.ts';
 
 /** How the stream is opened. Only a client that speaks adb's protocol is told how that went. */
 export type Opening = 'request' | 'forward' | 'reverse';
@@ -35,8 +35,13 @@ export async function relayService(
     else if (!accepted) return;
 
     if (accepted) tap = relayInput(service, visit, passage) ?? tap;
-    whole = (await relayOutput(link, accepted ? tap : null)) && accepted && !visit.wasCut;
+    for (let read: Wire | null = null; read !== visit.server; await visit.waiting) {
+      read = visit.server;
+      whole =
+        (await relayOutput({ client, server: read }, accepted ? tap : null)) && accepted && !visit.wasCut;
+    }
   } finally {
+    if (visit.server !== server) visit.server.destroy();
     passage.end();
     tap?.end(whole ? undefined : CUT_OFF);
   }

@@ -28,7 +28,9 @@ export const REFUSAL = 'stopped by Stepwatch; resume or reset the phone to go on
 
 export class Visit implements Caller, Link {
   readonly client: Wire;
-  readonly server: Wire;
+  server: Wire;
+  /** While a request waits, the phone's end of the connection may be replaced. */
+  waiting: Promise<unknown> = Promise.resolve();
   readonly phone: Checkpoint;
   readonly gone: Promise<void>;
   wasCut = false;
@@ -45,6 +47,13 @@ export class Visit implements Caller, Link {
   ask(service: Service): Promise<Passage | null> {
     this.refusal = REFUSAL;
     return this.phone.admit(service, this);
+  }
+
+  /** A helper server closes a connection that stays silent, as ours does while a request is held. So it is opened again. */
+  async reopen(socket: string): Promise<void> {
+    if (!this.server.hasEnded || this.wasCut) return;
+    this.server = await this.phone.remote.open(socket, new AbortController().signal).catch(() => this.server);
+    if (this.wasCut) this.server.destroy();
   }
 
   cut(): void {

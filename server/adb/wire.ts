@@ -54,6 +54,10 @@ export class Wire {
     });
   }
 
+  get hasEnded(): boolean {
+    return this.#hasEnded;
+  }
+
   static async connect(address: Address): Promise<Wire> {
     const socket = connect({ ...address, ...SOCKET_OPTIONS });
     await once(socket, 'connect');

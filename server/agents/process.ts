@@ -80,10 +80,11 @@ export async function startAgent(
 export function signalGroup(pid: number, name: NodeJS.Signals | 0): boolean {
   try {
     if (hasGroups()) return process.kill(-pid, name);
-    // Ctrl-C has reached the agent already, since it shares our console.
+    // This throws if it has gone. Ctrl-C has reached it already, since it shares our console.
+    process.kill(pid, 0);
     if (name !== 0 && name !== 'SIGINT')
       spawnSync('taskkill', ['/PID', String(pid), '/T', '/F'], { stdio: 'ignore' });
-    return process.kill(pid, 0);
+    return true;
   } catch {
     return false;
   }

@@ -17,8 +17,12 @@ export class Silences {
       if (event.type === 'silence') this.#byId.set(event.silence.id, event.silence);
   }
 
+  get all(): Silence[] {
+    return [...this.#byId.values()];
+  }
+
   get holding(): Silence[] {
-    return [...this.#byId.values()].filter(({ until }) => until > now());
+    return this.all.filter(({ until }) => until > now());
   }
 
   add(wish: Omit<Silence, 'id'>): Silence {
@@ -30,7 +34,7 @@ export class Silences {
   end(id: string): Silence {
     const silence = this.holding.find((each) => each.id === id);
     if (!silence) throw new Problem('not_found', `No silence "${id}" holds`);
-    return this.#save({ ...silence, until: 0 });
+    return this.#save({ ...silence, until: now() });
   }
 
   #save(silence: Silence): Silence {

@@ -73,7 +73,7 @@ export class Webhook {
     const { id, kind, message, step } = alarm;
     const report = store.runs.report(run);
     const isWanted = (settings.alerts.kinds?.includes(kind) ?? true) && now() - at < STALE_MS;
-    if (!report || !isWanted || silenceOver(silences.holding, report, kind, now())) return;
+    if (!report || !isWanted || silenceOver(silences.all, report, kind, at)) return;
     if (report.alarms.findLast((each) => each.id === id)?.acknowledgedAt) return;
 
     for (const [key, sentAt] of this.#sentAt)
@@ -93,14 +93,19 @@ export class Webhook {
 
   async #post(alert: Alert, closing?: AbortSignal): Promise<void> {
     const { url, body, headers } = FORMATS[this.#name](alert, this.#target);
+    // Node 20 may collect an AbortSignal.timeout() that only AbortSignal.any() refers to.
+    const late = new AbortController();
+    setTimeout(() => late.abort(), POST_MS).unref();
     const response = await fetch(url, {
       method: 'POST',
       body,
       headers: { 'Content-Type': 'application/json', ...headers },
       redirect: 'manual',
-      signal: AbortSignal.any([AbortSignal.timeout(POST_MS), ...(closing ? [closing] : [])]),
+      signal: AbortSignal.any([late.signal, ...(closing ? [closing] : [])]),
     }).catch((error: Error) => {
-      throw new Error(`It does not answer (${codeOf(error.cause) ?? error.name})`);
+      throw new Error(
+        `It does not answer (${error.cause ? (codeOf(error.cause) ?? messageOf(error.cause)) : 'timed out'})`,
+      );
     });
     const { ok, status } = response;
     const refusal = refusalIn(this.#name, await response.json().catch(() => null));

@@ -51,6 +51,9 @@ export async function startDemo(settings: Settings): Promise<Stepwatch> {
     ...settings,
     graphs,
     judge,
+    // Nor does it keep a team's chat busy.
+    alerts: defaultSettings.alerts,
+    traces: defaultSettings.traces,
     adb: formatAddress(adb.address),
   }).catch(async (error: unknown) => {
     await Promise.all([adb.close(), scripted.close()]);

@@ -39,8 +39,7 @@ export async function deleteRuns(monitor: Monitor, selection: Selection): Promis
     .filter(({ isRunning }) => isRunning)
     .map(({ name }) => name);
   const deletion: Deletion = { deleted: [], spared: [] };
-  /** Each with the end of the last run that showed it. */
-  const orphans = new Map<string, number>();
+  const orphans = new Set<string>();
 
   for (const run of selected(monitor, selection)) {
     const { id, endedAt } = run;
@@ -49,11 +48,15 @@ export async function deleteRuns(monitor: Monitor, selection: Selection): Promis
     else deletion.deleted.push(id);
     if (cause || selection.dryRun) continue;
 
-    for (const picture of store.eraser.erase(id)) orphans.set(picture, endedAt ?? 0);
+    // On a full disk, the database needs the room that these leave.
+    await Promise.all([store.videos.remove(id), rm(agentLogOf(settings.data, id), { force: true })]);
+    for (const picture of store.eraser.erase(id)) {
+      orphans.add(picture);
+      store.pictures.release(picture, endedAt ?? 0);
+    }
     store.runs.forget(id);
     bench.phones.find(({ device }) => device.run === id)?.forgetRun();
     store.events.append({ type: 'run_deleted', id }, { at: now(), serial: null, run: null });
-    await Promise.all([store.videos.remove(id), rm(agentLogOf(settings.data, id), { force: true })]);
   }
   if (deletion.deleted.length > 0 && !selection.dryRun) {
     store.eraser.clearJournal();
@@ -83,12 +86,12 @@ function causeToSpare({ status, pinned, tags }: RunSummary, runningBatches: stri
   return runningBatches.includes(tags?.batch ?? '') ? 'Its suite is still running' : null;
 }
 
-async function deletePictures({ store, explorations }: Monitor, orphans: Map<string, number>): Promise<void> {
+async function deletePictures({ store, explorations }: Monitor, orphans: Set<string>): Promise<void> {
   const drafts = explorations.list().map(({ id }) => JSON.stringify(explorations.draft(id)));
   for (const texts of [drafts, store.eraser.graphTexts()])
     for (const text of texts) for (const picture of picturesNamedIn(text)) orphans.delete(picture);
-  for (const [picture, endedAt] of orphans) {
-    if (!store.eraser.isShown(picture)) store.pictures.removeUnlessPutAfter(picture, endedAt);
+  for (const picture of orphans) {
+    if (!store.eraser.isShown(picture)) store.pictures.removeIfReleased(picture);
     await new Promise(setImmediate);
   }
 }

@@ -43,9 +43,14 @@ export class PictureStore {
     return id;
   }
 
-  /** Whoever has put it since may be about to use it. */
-  removeUnlessPutAfter(id: string, at: number): void {
-    if (this.has(id) && (this.#putAt.get(id) ?? 0) <= at) rmSync(this.fileOf(id));
+  /** A run that ended at this time no longer needs it. */
+  release(id: string, at: number): void {
+    if ((this.#putAt.get(id) ?? 0) <= at) this.#putAt.delete(id);
+  }
+
+  /** Whoever has put it and not released it may be about to use it. */
+  removeIfReleased(id: string): void {
+    if (this.has(id) && !this.#putAt.has(id)) rmSync(this.fileOf(id));
   }
 
   has(id: string): boolean {

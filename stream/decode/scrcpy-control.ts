@@ -57,7 +57,8 @@ export function decodeControl(bytes: Buffer, display: Size | null): ControlMessa
     gestures,
     press,
   });
-  const phase = (['down', 'up'] as const)[bytes[1] ?? -1] ?? 'move';
+  const isRepeat = name === 'key' && bytes[1] === 0 && bytes.readUInt32BE(6) > 0;
+  const phase = (!isRepeat && (['down', 'up'] as const)[bytes[1] ?? -1]) || 'move';
   const key = (id: string): ControlMessage =>
     message(phase === 'down' ? [{ type: 'key', key: id }] : [], { id, phase });
 

@@ -45,8 +45,22 @@ export class TypedLines {
     this.#isAtPrompt &&= (access !== 'action' || service.gestures.length > 0) && !/[\\|&]$|<</.test(line);
     // Its output cannot be told from the prompt and the echo, so only a screenshot into a file is followed.
     const screenshot = service.screenshot?.file ? service.screenshot : null;
-    return { ...service, access, screenshot, oneShot: false, dumpsUi: false, prints: null, stream: null };
+    return {
+      ...service,
+      access,
+      screenshot,
+      oneShot: service.gestures.length > 0,
+      dumpsUi: false,
+      prints: null,
+      stream: null,
+    };
   }
+}
+
+/** How long a line says that it will take, by its sleeps and swipes. */
+export function statedMs(line: string): number {
+  const durations = [...line.matchAll(/\bsleep +(\d*\.?\d+)|\b(?:swipe|draganddrop)(?: +\S+){4} +(\d+)/g)];
+  return durations.reduce((sum, [, seconds = 0, ms = 0]) => sum + 1000 * Number(seconds) + Number(ms), 0);
 }
 
 /** In UTF-8. */

@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { now } from '../../server/clock.ts';
 import { startBench } from '../support/bench.ts';
 import { INTO_LOOP } from '../support/files.ts';
 import { startReceiver } from '../support/receiver.ts';
@@ -12,7 +13,7 @@ function raise({ monitor }, run, kind, message = kind) {
   monitor.store.runs.record(
     monitor.report(run),
     { type: 'alarm', alarm: { id: message, kind, step: null, message } },
-    Date.now(),
+    now(),
   );
 }
 
@@ -163,4 +164,15 @@ test('metrics count a run, health follows the adb server, and the run becomes a 
   expect(await health()).toEqual([200, { ok: true, adb: true, store: true }]);
   await adb.close();
   await expect.poll(health).toEqual([503, { ok: false, adb: false, store: true }]);
+});
+
+test('an alarm that was silenced stays unsent, though the silence ends before its turn', async () => {
+  const { url, requests } = await startReceiver(503);
+  const { api, stepwatch } = await startBench({ alerts: { webhook: { url } } });
+  const { id } = await api.post('/runs');
+  const silence = await api.post('/silences', { scope: { kind: 'idle' }, minutes: 5, reason: 'slow' });
+  for (const kind of ['loop', 'idle', 'step_budget']) raise(stepwatch, id, kind);
+  await expect.poll(() => requests).not.toEqual([]);
+  await api.send('DELETE', `/silences/${silence.id}`);
+  await expect.poll(() => requests.map(({ body }) => body.kind)).toEqual(['loop', 'loop', 'step_budget']);
 });

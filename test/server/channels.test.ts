@@ -45,6 +45,22 @@ describe('uiautomator2', () => {
     expect(requests.filter((line) => line.includes('click'))).toHaveLength(INTO_LOOP.length);
   });
 
+  test('gets its answer though its server has closed the connection during a pause', async () => {
+    const { agent, api, android } = await startBench();
+    const idle = [];
+    android.sockets.listen('tcp:9008', (wire) => idle.push(wire));
+    await api.post('/devices/phone/pause');
+    const held = rpc(agent, 'click', 1, 1);
+    await heldAt(api).toHaveLength(1);
+    idle[0].close();
+    await idle[0].closed;
+    const requests = uiautomator2On(android);
+    await heldAt(api).toHaveLength(1);
+    await api.post('/devices/phone/resume');
+    await held;
+    expect(requests).toHaveLength(1);
+  });
+
   test('is told that a click which an operator skipped was done', async () => {
     const { agent, api, android } = await startBench();
     const requests = uiautomator2On(android);
@@ -159,8 +175,20 @@ describe("scrcpy's control socket", () => {
     ]);
   });
 
-  test('lets a finger lift after a pause or a stop, and no other go down', async () => {
+  test('lets a key come up past a finger that is held', async () => {
     const { api, send, received } = await withScrcpy();
+    await send(key(0, 67));
+    await expect.poll(received).toHaveLength(14);
+    await api.post('/devices/phone/pause');
+    await send(touch('down', 1, 1), touch('up', 1, 1), key(1, 67));
+    await expect.poll(received).toEqual(Buffer.concat([key(0, 67), key(1, 67)]));
+    await api.post('/devices/phone/resume');
+    await expect.poll(received).toHaveLength(28 + 64);
+  });
+
+  test('lets a finger lift after a pause or a stop, and no other go down', async () => {
+    const { agent, api, send, received } = await withScrcpy();
+    const helper = await agent.open('shell:');
     const [down, up] = [touch('down', 1, 1), touch('up', 1, 1)];
     await send(down);
     await expect.poll(received).toHaveLength(32);
@@ -172,6 +200,7 @@ describe("scrcpy's control socket", () => {
 
     const stopping = api.post('/devices/phone/stop');
     await expect.poll(async () => (await api.device()).gate).toBe('stopped');
+    expect(helper.hasEnded).toBe(false);
     await send(up, down);
     expect((await stopping).timedOut).toBe(false);
     await expect.poll(received).toEqual(Buffer.concat([down, up, down, up]));
@@ -207,6 +236,14 @@ describe.each([
     await rest(shell);
     expect(inputsOf(android)).toEqual([]);
   });
+});
+
+test('Stop names the long press that a shell is running, and the line behind it never reaches the phone', async () => {
+  const { agent, api, android } = await startBench();
+  await (await agent.open('shell:')).write(Buffer.from('input swipe 1 1 1 1 50000\ninput tap 2 2\n'));
+  await expect.poll(() => inputsOf(android)).toHaveLength(1);
+  expect((await api.post('/devices/phone/stop')).cutOff).toEqual(['input swipe 1 1 1 1 50000']);
+  expect(inputsOf(android)).toHaveLength(1);
 });
 
 test('abb_exec gives steps, and is held', async () => {

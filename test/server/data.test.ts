@@ -94,3 +94,20 @@ test('a run of an earlier format is deleted with its pictures too', async () => 
   await api.send('DELETE', `/runs/${report.id}`);
   expect(new Set(await statusesOf(api, picturesOf(report)))).toEqual(new Set([404]));
 });
+
+test('deleting the runs that share a picture deletes it, and what was held at their gate', async () => {
+  const bench = await startBench();
+  const { api, agent } = bench;
+  const first = await record(bench, ['launcher-menu']);
+  await record(bench, ['launcher-menu']);
+  await api.post('/devices/phone/pause');
+  const held = agent.shell('input text hunter2');
+  await expect.poll(async () => (await api.device()).held).toHaveLength(1);
+  await api.post('/devices/phone/resume');
+  await held;
+  await api.post('/devices/phone/stop');
+
+  expect((await api.post('/deletions', { olderThanDays: 0 })).deleted).toHaveLength(3);
+  expect(await statusesOf(api, picturesOf(first))).toEqual([404, 404]);
+  expect(JSON.stringify(await api.get('/events'))).not.toContain('hunter2');
+});

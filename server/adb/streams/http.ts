@@ -12,6 +12,7 @@ import { MAX_PICTURE_BYTES } from '../../capture/decode.ts';
 import { LATE, within } from '../../deadline.ts';
 import { MEGABYTE } from '../../files/read.ts';
 import { type Tap, transformed } from '../framing.ts';
+import type { Passage } from '../gate.ts';
 import type { Checkpoint, Visit } from '../visit.ts';
 import type { Wire } from '../wire.ts';
 import { fetchFrom, type Responses } from './http-responses.ts';
@@ -27,17 +28,25 @@ const UNCLEAR = /^(transfer-encoding|upgrade|expect):/im;
 
 /** Resolves to false if the connection is to end, and to true at the first thing that is no plain request. */
 export async function sendRequests(socket: string, visit: Visit, responses: Responses): Promise<boolean> {
-  const { client, server, phone } = visit;
+  const { client, phone } = visit;
   for (let next = await readRequest(client); next; next = await readRequest(client)) {
     const call = decodeHelperCall(next.request, await placesOf(next.request, socket, phone));
-    const passage = await visit.ask(call.service);
-    if (!passage) return client.write(denialOf(call, visit.refusal)).then(() => false);
+    const admitting = admit(call, socket, visit);
+    visit.waiting = admitting;
+    const passage = await admitting;
+    if (!passage) return false;
 
     const answered = responses.expect(tapOf(call, phone)).then(passage.end);
-    await server.write(next.bytes);
+    await visit.server.write(next.bytes);
     await Promise.race([answered, client.ended]);
   }
   return true;
+}
+
+async function admit(call: HelperCall, socket: string, visit: Visit): Promise<Passage | null> {
+  const passage = await visit.ask(call.service);
+  await (passage ? visit.reopen(socket) : visit.client.write(denialOf(call, visit.refusal)));
+  return passage;
 }
 
 /** It takes nothing from the wire unless that begins with a request. */

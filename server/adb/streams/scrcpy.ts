@@ -1,8 +1,10 @@
 /** scrcpy's control socket. A key or finger is gated as it goes down, and may then always come up again. */
+import pLimit from 'p-limit';
 import type { Size } from '../../../stream/actions.ts';
 import { type Gesture, stroke } from '../../../stream/decode/gestures.ts';
 import { type ControlMessage, controlBytes, decodeControl } from '../../../stream/decode/scrcpy-control.ts';
 import { plainService, type Service } from '../../../stream/decode/service.ts';
+import { within } from '../../deadline.ts';
 import type { Passage } from '../gate.ts';
 import type { Visit } from '../visit.ts';
 import type { Wire } from '../wire.ts';
@@ -15,6 +17,9 @@ interface Pressed {
 
 /** More than any screen can feel at once. */
 const MAX_PRESSED = 32;
+/** A message that waits longer is being held, and the end of an earlier press may go past it. */
+const HELD_MS = 200;
+const MAX_BEHIND = 1000;
 
 /** Resolves to false if the connection is to end, and to true at the first message that we do not know. */
 export async function sendControl(visit: Visit, connection: Passage): Promise<boolean> {
@@ -33,8 +38,9 @@ export async function sendControl(visit: Visit, connection: Passage): Promise<bo
     // A pointer that hovers is no command worth a record.
     if (press && press.phase !== 'down') return connection.mayContinue('action');
 
+    if (begun) lift(begun, begun.down);
     const passage = await visit.ask(serviceOf(message));
-    if (passage && press && !begun && pressed.size < MAX_PRESSED)
+    if (passage && press && pressed.size < MAX_PRESSED)
       pressed.set(press.id, { passage, down: press, since: performance.now() });
     else passage?.end();
     return passage !== null;
@@ -51,12 +57,25 @@ export async function sendControl(visit: Visit, connection: Passage): Promise<bo
     setImmediate(passage.end);
   }
 
+  /** scrcpy has no way to say no, so a message that is refused is only left out. */
+  async function send(bytes: Buffer, message: ControlMessage): Promise<void> {
+    if (await admit(message)) await server.write(bytes);
+  }
+
+  const inTurn = pLimit(1);
+  let last = Promise.resolve();
   try {
     for (let bytes = await readMessage(client); bytes; bytes = await readMessage(client)) {
       if (display === undefined) display = await phone.remote.displaySize().catch(() => null);
-      // scrcpy has no way to say no, so a message that is refused is only left out.
-      if (await admit(decodeControl(bytes, display))) await server.write(bytes);
+      const message = decodeControl(bytes, display);
+      const { press } = message;
+      const isBehind = inTurn.activeCount + inTurn.pendingCount > 0;
+      if (isBehind && press && press.phase !== 'down' && pressed.has(press.id)) await send(bytes, message);
+      else last = inTurn(send, bytes, message).catch(() => visit.cut());
+      if (pressed.size === 0 || inTurn.pendingCount >= MAX_BEHIND) await last;
+      else if (!isBehind) await within(HELD_MS, last);
     }
+    await last;
     return true;
   } finally {
     for (const { passage } of pressed.values()) passage.end();

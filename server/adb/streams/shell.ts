@@ -1,6 +1,7 @@
 /** An interactive shell. Keys pass as they are typed, and the end of each line is gated as a command. */
 import type { Service } from '../../../stream/decode/service.ts';
-import { TypedLines } from '../../../stream/decode/typed-lines.ts';
+import { statedMs, TypedLines } from '../../../stream/decode/typed-lines.ts';
+import { within } from '../../deadline.ts';
 import { PIECE_BYTES, SHELL, shellPacket } from '../framing.ts';
 import type { Passage } from '../gate.ts';
 import type { Visit } from '../visit.ts';
@@ -11,21 +12,33 @@ interface Input {
   data: Buffer;
 }
 
+/** Nothing tells when a line is done. So it counts as running for as long as it says, and this much more. */
+const SPARE_MS = 500;
+const LONGEST_LINE_MS = 60_000;
+const INTERRUPT = 0x03;
+
 export async function sendLines({ framing }: Service, visit: Visit, passage: Passage): Promise<boolean> {
   const { client, server, phone } = visit;
   const lines = new TypedLines((file) => phone.screenshots.isCapture(file));
   const send = ({ channel, data }: Input): Promise<boolean> =>
     server.write(framing === 'packets' ? shellPacket(channel, data) : data);
 
+  let busy: Promise<unknown> | null = null;
+
   /** `last` is what has the shell run the line. */
   async function enter(last: Input | null, wasBegun: boolean): Promise<boolean> {
+    // A line that waited on the phone would be out of the gate's reach.
+    await busy;
     const service = lines.enter();
     const admitted = service ? await visit.ask(service) : await passage.mayContinue('action');
     // A line can be skipped only if the phone has none of it.
     if (!admitted) return visit.refusal === null && !wasBegun;
     if (service) phone.screenshots.tapCommand(service)?.end();
     if (last) await send(last);
-    if (admitted !== true) admitted.end();
+    if (admitted === true || !service) return true;
+    const ms = Math.min(statedMs(service.command), LONGEST_LINE_MS);
+    busy = ms > 0 ? within(ms, server.ended) : null;
+    void within(ms + SPARE_MS, server.ended).then(admitted.end);
     return true;
   }
 
@@ -33,6 +46,7 @@ export async function sendLines({ framing }: Service, visit: Visit, passage: Pas
     const wasBegun = lines.isBegun;
     const isTyped = input.channel === SHELL.stdin;
     const endsLine = isTyped ? isLineEnd(input.data.at(-1)) : input.channel === SHELL.closeStdin && wasBegun;
+    if (isTyped && input.data.includes(INTERRUPT)) busy = null;
     if (isTyped) lines.type(endsLine ? input.data.subarray(0, -1) : input.data);
     if (endsLine) return enter(input, wasBegun);
     if (!(await passage.mayContinue(isTyped ? 'action' : 'read'))) return false;
