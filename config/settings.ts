@@ -51,6 +51,17 @@ export const settingsSchema = z.strictObject({
   hideTypedText: z.boolean().default(false),
   approachSteps: z.int().min(0).default(3),
   quietSeconds: seconds.default(120),
+  nats: text
+    .refine(
+      (urls) => urls.split(',').every((url) => /^(nats|tls):$/.test(URL.parse(url.trim())?.protocol ?? '')),
+      'expected an address such as nats://127.0.0.1:4222',
+    )
+    .optional(),
+  natsCreds: text.optional(),
+  natsCa: text.optional(),
+  natsCert: text.optional(),
+  natsKey: text.optional(),
+  node: text.regex(/^[\w-]{1,40}$/, 'expected up to 40 ASCII letters, digits, - or _').optional(),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('warn'),
   alarms: z
     .strictObject({
@@ -90,6 +101,7 @@ export const settingsSchema = z.strictObject({
         '; the key goes into STEPWATCH_JUDGE_API_KEY',
       ).optional(),
       model: text.optional(),
+      workers: z.boolean().default(false),
       routerModel: text.optional(),
       writerModel: text.optional(),
       steps: z.enum(['all', 'problems', 'sample', 'none']).default('all'),

@@ -1,35 +1,61 @@
 /** Starts the whole of Stepwatch: the monitor, its API and console, and what it tells other systems. */
 import { getRequestListener } from '@hono/node-server';
-import pino, { type Logger } from 'pino';
-import type { Settings } from '../config/settings.ts';
+import type { Address, Settings } from '../config/settings.ts';
 import { Door } from './access/door.ts';
+import { adbAddress } from './adb/address.ts';
 import { startWebhooks } from './alerts/webhooks.ts';
-import { createApp } from './api/app.ts';
+import { createApp, type Front, type Parts } from './api/app.ts';
 import { type CallingCard, leaveCard, removeCard, storedToken } from './api/calling-card.ts';
 import { openSite } from './api/site.ts';
 import { createSockets } from './api/sockets.ts';
-import { Monitor } from './monitor/monitor.ts';
+import type { Judge } from './judging/judge.ts';
+import { Bench } from './monitor/bench.ts';
+import { openContext } from './monitor/context.ts';
+import { Monitor, staffOf } from './monitor/monitor.ts';
 import { Metrics } from './telemetry/prometheus.ts';
 
-export interface Stepwatch extends CallingCard {
+export interface Served extends CallingCard {
   monitor: Monitor;
+  parts: Parts;
   /** What is wrong with the graphs that were left out. */
   graphFaults: string[];
   close(): Promise<void>;
 }
 
-export async function startStepwatch(settings: Settings): Promise<Stepwatch> {
-  const log: Logger = pino({ level: settings.logLevel, base: null }, process.stderr);
-  const { url: tracesUrl } = settings.traces;
-  // OpenTelemetry takes long to load, and most benches do without it.
-  const traces = tracesUrl && (await import('./telemetry/traces.ts'));
-  const monitor = await Monitor.start(settings, log);
-  const parts: { close(): unknown }[] = [monitor];
+export interface Stepwatch extends Served {
+  bench: Bench;
+  /** Where agents on this machine find the proxy. */
+  proxy: Address;
+}
+
+/** A `judge` takes the place of the one in the settings. */
+export async function startStepwatch(settings: Settings, judge?: Judge): Promise<Stepwatch> {
+  const adb = adbAddress(settings);
+  const staff = await staffOf(settings, judge);
+  const context = openContext(settings);
+  const bench = new Bench(context, adb);
+  const monitor = new Monitor(context, bench, staff);
+  try {
+    await monitor.explorations.load();
+    await bench.open();
+  } catch (error) {
+    await monitor.close();
+    throw error;
+  }
+  return { ...(await serveMonitor(monitor)), bench, proxy: bench.proxy };
+}
+
+/** Closing what it gives closes the monitor too, and so does a failure. */
+export async function serveMonitor(monitor: Monitor, front?: Front): Promise<Served> {
+  const { settings } = monitor;
+  const opened: { close(): unknown }[] = [monitor];
   const close = async (): Promise<void> => {
     await removeCard(settings.data);
-    for (const part of parts.splice(0).reverse()) await part.close();
+    for (const part of opened.splice(0).reverse()) await part.close();
   };
   try {
+    // OpenTelemetry takes long to load, and most benches do without it.
+    const traces = settings.traces.url && (await import('./telemetry/traces.ts'));
     const graphFaults = await monitor.graphs.scan();
     const token = settings.token ?? (await storedToken(settings.data));
     const door = new Door(settings, token);
@@ -38,22 +64,21 @@ export async function startStepwatch(settings: Settings): Promise<Stepwatch> {
 
     const webhooks = startWebhooks(monitor, publicUrl ?? url);
     const metrics = new Metrics(monitor, webhooks);
-    parts.push(
+    opened.push(
       ...webhooks,
       metrics,
-      ...(traces ? [traces.exportTraces(monitor, tracesUrl, publicUrl ?? url)] : []),
+      ...(traces ? [traces.exportTraces(monitor, publicUrl ?? url)] : []),
       site,
     );
 
-    const answer = getRequestListener(createApp({ monitor, door, webhooks, metrics }).fetch, {
-      overrideGlobalObjects: false,
-    });
-    const serveSockets = createSockets(monitor, door);
+    const parts = { monitor, door, webhooks, metrics, front };
+    const answer = getRequestListener(createApp(parts).fetch, { overrideGlobalObjects: false });
+    const serveSockets = createSockets(parts);
     for (const server of servers) serveSockets(server.on('request', answer));
 
     const card = { url, publicUrl, token };
     await leaveCard(settings.data, card);
-    return { ...card, monitor, graphFaults, close };
+    return { ...card, monitor, parts, graphFaults, close };
   } catch (error) {
     await close();
     throw error;

@@ -250,4 +250,10 @@ export type Event =
   | ExplorationEvent
   | { type: 'device'; device: Device };
 
-export type LoggedEvent = Event & { seq: number; at: number; serial: string | null; run: string | null };
+/** On a hub: the node that an event was copied from, and its number there. */
+export interface Copied {
+  copyOf?: { node: string; seq: number };
+}
+
+export type LoggedEvent = Event &
+  Copied & { seq: number; at: number; serial: string | null; run: string | null };

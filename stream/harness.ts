@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { settingsSchema } from '../config/settings.ts';
 import { actionSchema } from './actions.ts';
 import type { GateState, StepRecord } from './events.ts';
+import type { RunReport } from './report.ts';
 
 const name = z.string().min(1).max(200);
 const prose = z.string().max(20_000);
@@ -47,6 +48,11 @@ export const runFinishSchema = z.strictObject({
 export type RunStart = z.input<typeof runStartSchema>;
 export type StepReport = z.input<typeof stepReportSchema>;
 export type RunFinish = z.input<typeof runFinishSchema>;
+
+export interface BegunRun extends RunReport {
+  /** How an agent on the monitor's machine reaches the phone: the proxy as HOST:PORT, and the phone's serial there. */
+  adb: { proxy: string; serial: string };
+}
 
 export interface StepReply {
   gate: GateState;

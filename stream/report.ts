@@ -4,6 +4,7 @@ import type { Label } from './assess/labels.ts';
 import { emptyTally, type Metrics, metricsOf, type Tally } from './assess/metrics.ts';
 import type {
   Alarm,
+  Copied,
   Event,
   Gap,
   Imported,
@@ -45,6 +46,8 @@ export interface EarlierResult extends Pick<RunReport, 'loops' | 'outcome' | 'co
 export interface RunReport {
   id: string;
   serial: string | null;
+  /** On a hub: the node that keeps the run. */
+  node?: string;
   status: 'running' | EndStatus;
   /** What ended it. */
   cause: string | null;
@@ -120,7 +123,7 @@ export function emptyReport(id: string, serial: string | null): RunReport {
 }
 
 /** Changes the report in place, so that a long run is not copied for each event. */
-export function applyEvent(report: RunReport, event: Event & { at: number; seq?: number }): void {
+export function applyEvent(report: RunReport, event: Event & Copied & { at: number; seq?: number }): void {
   report.seq = event.seq ?? report.seq;
   switch (event.type) {
     case 'run_started':
@@ -131,6 +134,7 @@ export function applyEvent(report: RunReport, event: Event & { at: number; seq?:
         imported: event.imported ?? null,
         tags: event.tags ?? {},
         startedAt: event.at,
+        ...(event.copyOf && { node: event.copyOf.node }),
       });
       break;
     case 'task':

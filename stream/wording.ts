@@ -121,6 +121,7 @@ const STATE_REMEDIES: Record<string, string> = {
   offline: 'Plug it in again, or run "adb reconnect"',
   stalled: 'adb lists it, but it does not answer; check its cable or Wi-Fi',
   disconnected: 'Connect it again',
+  unreachable: 'Its node is out of reach. An agent may still be working it',
 };
 
 /** What to do about a phone that is not online. */

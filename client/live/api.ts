@@ -1,5 +1,6 @@
 import { hc } from 'hono/client';
 import type { Api } from '../../server/api/app.ts';
+import type { FleetApi } from '../../server/fleet/hub/overview.ts';
 
 export class ApiError extends Error {
   /** 0 if there was no answer. */
@@ -22,6 +23,9 @@ async function call(input: string | URL | Request, init?: RequestInit): Promise<
 
 /** A call that fails rejects with the server's own message. */
 export const api = hc<Api>('/api', { fetch: call });
+
+/** The routes that only a hub has. */
+export const fleetApi = hc<FleetApi>('/api', { fetch: call });
 
 export async function answer<T>(call: Promise<{ json(): Promise<T> }>): Promise<T> {
   return (await call).json();

@@ -42,7 +42,7 @@ class Fleet {
   readonly unacknowledged: number = $derived(this.stations.flatMap(({ fresh }) => fresh).length);
 
   async start(): Promise<void> {
-    const { devices, seq } = await answer(api.devices.$get());
+    const { devices, seq } = await answer(api.devices.$get({ query: {} }));
     await silences.start();
     devices.sort((a, b) => a.serial.localeCompare(b.serial, 'en', { numeric: true }));
     for (const device of devices) this.#update(device);
@@ -56,7 +56,7 @@ class Fleet {
 
   /** While nothing can be stored, no event comes. */
   async poll(): Promise<void> {
-    for (const device of (await answer(api.devices.$get())).devices) this.#update(device);
+    for (const device of (await answer(api.devices.$get({ query: {} }))).devices) this.#update(device);
     await Promise.all([...this.#runs.values()].map(({ source }) => source.refresh()));
   }
 

@@ -15,7 +15,7 @@ const canStop = $derived(exploration !== null || isStoppable(device));
 const ToggleIcon = $derived(gate === 'open' || exploration ? Pause : Play);
 </script>
 
-<fieldset aria-label="Controls of {serial}" disabled={!feed.mayWrite}>
+<fieldset aria-label="Controls of {serial}" disabled={!feed.mayWrite || device.state === 'unreachable'}>
   <button
     class="button"
     type="button"

@@ -60,7 +60,7 @@ const source = $derived(eventSource({ serial }, SHOWN_EVENTS));
             </button>
           </p>
         {/if}
-        {#if feed.status}
+        {#if feed.status?.proxy}
           <h3>Point an agent at it</h3>
           <code>ADB_SERVER_SOCKET=tcp:{feed.status.proxy} ANDROID_SERIAL={serial}</code>
         {/if}

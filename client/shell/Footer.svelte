@@ -13,9 +13,11 @@ const isLost = $derived(feed.connection === 'lost');
   {#if isLost}
     <span>What you see is {formatSpan(silentMs())} old</span>
   {:else if feed.status}
-    {const { lagMs, proxy, adb, adbFault, onLoop, judge, storeFault, actor } = $derived(feed.status)}
+    {const { lagMs, proxy, adb, adbFault, onLoop, judge, storeFault, actor, nodes } = $derived(feed.status)}
     <span>Lag {formatSeconds(lagMs)}</span>
-    <span>On a loop: {onLoop}</span>
+    {#if !nodes}
+      <span>On a loop: {onLoop}</span>
+    {/if}
     {#if judge}
       {const { inputTokens, outputTokens, cost } = $derived(judge.spentToday)}
       <span title="Today: {inputTokens + outputTokens} tokens, at a cost of {cost.toFixed(2)}"
@@ -29,9 +31,15 @@ const isLost = $derived(feed.connection === 'lost');
       <b class="fault" role="alert">Nothing is being stored: {storeFault}. The gates still work.</b>
     {/if}
     {#if adbFault}
-      <span class="fault" title={adbFault}>No adb server</span>
+      <span class="fault" title={adbFault}>{nodes ? 'No NATS' : 'No adb server'}</span>
     {/if}
-    <span class="addresses">Proxy {proxy} → adb {adb}</span>
+    {#if nodes}
+      <a class={{ fault: nodes.reachable < nodes.all }} href="/fleet"
+        >Nodes in reach: {nodes.reachable} of {nodes.all}</a
+      >
+    {:else}
+      <span class="addresses">Proxy {proxy} → adb {adb}</span>
+    {/if}
     <a href="/activity" title="Who has done what"
       >{actor.name}{actor.role === 'viewer' ? ' (view only)' : ''}</a
     >

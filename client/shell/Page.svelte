@@ -4,6 +4,7 @@ import AlertsPage from '../alerts/AlertsPage.svelte';
 import AuditPage from '../audit/AuditPage.svelte';
 import BatchList from '../compare/BatchList.svelte';
 import ComparePage from '../compare/ComparePage.svelte';
+import FleetPage from '../fleet/FleetPage.svelte';
 import GraphList from '../library/GraphList.svelte';
 import { messageOf } from '../live/api.ts';
 import Placeholder from '../parts/Placeholder.svelte';
@@ -52,6 +53,8 @@ const id = $derived(new URLSearchParams(`id=${encodedId ?? ''}`).get('id'));
     <SuitePage name={id} />
   {:else if section === 'review'}
     <ReviewPage />
+  {:else if section === 'fleet'}
+    <FleetPage />
   {:else if section === 'alerts'}
     <AlertsPage />
   {:else if section === 'activity'}

@@ -7,11 +7,13 @@ import {
   LayoutGrid,
   Moon,
   Scale,
+  Server,
   Sun,
   Volume2,
   VolumeX,
   Workflow,
 } from '@lucide/svelte';
+import { feed } from '../live/feed.svelte.ts';
 import { fleet } from '../live/fleet.svelte.ts';
 import { chime } from './chime.ts';
 import { shortcuts } from './keys.ts';
@@ -29,6 +31,8 @@ const SECTIONS = [
   { href: '/alerts', label: 'Alerts', Icon: Bell, pattern: /^\/alerts/ },
 ];
 
+const FLEET = { href: '/fleet', label: 'Fleet', Icon: Server, pattern: /^\/fleet/ };
+
 let helping = $state(false);
 
 const SoundIcon = $derived(preferences.sound ? Volume2 : VolumeX);
@@ -44,7 +48,7 @@ function toggleSound(): void {
 
 <nav aria-label="Main">
   <img src={logo} alt="Stepwatch">
-  {#each SECTIONS as { href, label, Icon, pattern } (href)}
+  {#each feed.status?.nodes ? [...SECTIONS, FLEET] : SECTIONS as { href, label, Icon, pattern } (href)}
     <a {href} aria-current={pattern.test(route.path) ? 'page' : undefined}>
       <Icon size="1.25rem" />
       {label}

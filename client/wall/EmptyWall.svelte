@@ -4,20 +4,24 @@ import Placeholder from '../parts/Placeholder.svelte';
 </script>
 
 <Placeholder title="No phone is connected" text={feed.status?.adbFault ?? undefined}>
-  <ol class="panel">
-    <li>
-      <span>Turn on USB debugging and plug a phone in. It appears here once this lists it:</span>
-      <code>adb devices</code>
-    </li>
-    <li>
-      <span>Start your agent under the monitor:</span>
-      <code>stepwatch run -- python main.py</code>
-    </li>
-    <li>
-      <span>No phone at hand? End this monitor, and watch scripted agents on virtual phones:</span>
-      <code>stepwatch demo</code>
-    </li>
-  </ol>
+  {#if feed.status?.nodes}
+    <p>Start a node on each machine that has phones: <code>stepwatch serve --nats URL --node NAME</code></p>
+  {:else}
+    <ol class="panel">
+      <li>
+        <span>Turn on USB debugging and plug a phone in. It appears here once this lists it:</span>
+        <code>adb devices</code>
+      </li>
+      <li>
+        <span>Start your agent under the monitor:</span>
+        <code>stepwatch run -- python main.py</code>
+      </li>
+      <li>
+        <span>No phone at hand? End this monitor, and watch scripted agents on virtual phones:</span>
+        <code>stepwatch demo</code>
+      </li>
+    </ol>
+  {/if}
   <a href="/runs">Replay a past run</a>
 </Placeholder>
 

@@ -3,7 +3,7 @@ import { type SpawnOptions, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RunReport } from '../../stream/report.ts';
+import type { BegunRun } from '../../stream/harness.ts';
 import type { CallingCard } from '../api/calling-card.ts';
 import { now } from '../clock.ts';
 import { codeOf, messageOf, Problem } from '../problem.ts';
@@ -23,11 +23,10 @@ const hasGroups = (): boolean => process.platform !== 'win32';
 /** For an agent, and for a harness that wants to report more. */
 export function variablesFor(
   { url, token }: CallingCard,
-  proxy: string,
-  run: Pick<RunReport, 'id' | 'serial'>,
+  run: Pick<BegunRun, 'id' | 'adb'>,
 ): Record<string, string> {
   return {
-    ...adbVariables(proxy, run.serial ?? ''),
+    ...adbVariables(run.adb.proxy, run.adb.serial),
     STEPWATCH_URL: url,
     STEPWATCH_TOKEN: token,
     STEPWATCH_RUN_ID: run.id,

@@ -1,7 +1,8 @@
 /** The HTTP routes. Their types are left to inference, because the typed client is made from them. */
 import { serveStatic } from '@hono/node-server/serve-static';
-import { Hono, type MiddlewareHandler } from 'hono';
+import { type ErrorHandler, Hono, type MiddlewareHandler } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
+import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import type { Event } from '../../stream/events.ts';
 import type { Door } from '../access/door.ts';
@@ -27,6 +28,7 @@ import { openApiOf } from './openapi.ts';
 import { pictureRoutes } from './picture-routes.ts';
 import { recordingRoutes } from './recording-routes.ts';
 import { runRoutes } from './run-routes.ts';
+import { summaryOf } from './summaries.ts';
 
 export type Api = ReturnType<typeof apiRoutes>;
 
@@ -35,6 +37,13 @@ export interface Parts {
   door: Door;
   webhooks: Webhook[];
   metrics: Metrics;
+  front?: Front;
+}
+
+/** For a monitor whose phones are elsewhere: routes that come before the usual ones, and where video comes from. */
+export interface Front {
+  routes: Hono;
+  videoOf(serial: string): (viewer: WebSocket) => void;
 }
 
 const eventQuery = z.object({
@@ -86,9 +95,10 @@ function apiRoutes({ monitor, webhooks }: Parts) {
 }
 
 export function createApp(parts: Parts): Hono {
-  const { monitor, door, metrics } = parts;
+  const { monitor, door, metrics, front } = parts;
   const api = apiRoutes(parts);
-  api.get('/openapi.json', (c) => c.json(openApiOf(api.routes)));
+  const added = front?.routes.routes.filter(({ method, path }) => summaryOf(method, path)) ?? [];
+  api.get('/openapi.json', (c) => c.json(openApiOf([...added, ...api.routes])));
 
   const app = new Hono();
   app.use(
@@ -105,7 +115,9 @@ export function createApp(parts: Parts): Hono {
     return c.json({ ok, ...monitor.health }, ok ? 200 : 503);
   });
   app.use(requireOwnSite(door));
-  app.use('/api/*', requireToken(door), logControls(monitor));
+  app.use('/api/*', requireToken(door));
+  if (front) app.route('/api', front.routes);
+  app.use('/api/*', logControls(monitor));
   app.route('/api', api);
   app.all('/api/*', (c) => {
     throw new Problem('not_found', `There is no route ${c.req.method} ${c.req.path}`);
@@ -120,14 +132,17 @@ export function createApp(parts: Parts): Hono {
   app.get('/assets/*', serveStatic({ root: CONSOLE_FOLDER }), (c) => c.notFound());
   app.get('*', acceptLink(door), noCache, serveStatic({ root: CONSOLE_FOLDER, path: 'index.html' }));
 
-  app.onError((error, c) => {
+  return app.onError(problemHandler(monitor));
+}
+
+export function problemHandler(monitor: Monitor): ErrorHandler {
+  return (error, c) => {
     if (error instanceof Problem && error.code === 'unauthorized') c.header('WWW-Authenticate', 'Bearer');
     if (error instanceof Problem)
       return c.json({ code: error.code, error: error.message }, STATUS_OF[error.code]);
     monitor.log.error(error, `${c.req.method} ${c.req.path} failed`);
     return c.json({ code: 'internal', error: `Stepwatch failed: ${error.message}` }, 500);
-  });
-  return app;
+  };
 }
 
 /** The page names the files of one build, which an upgrade replaces. */

@@ -6,7 +6,7 @@ import type { Monitor } from '../monitor/monitor.ts';
 import { inputSchema } from '../monitor/operator-input.ts';
 import { isApp, PACKAGE_NAME } from '../monitor/traces.ts';
 import { Problem } from '../problem.ts';
-import { json, replies } from './input.ts';
+import { json, query, replies } from './input.ts';
 import { deviceReply, devicesReply } from './replies.ts';
 
 const PREVIEW_WIDTH_PX = 480;
@@ -21,51 +21,55 @@ const resetBody = z.strictObject({
 const taskBody = z.strictObject({ graph: z.string().min(1), task: z.string().min(1).optional() });
 const demonstrationBody = z.strictObject({ instruction: z.string().trim().min(1).max(20_000) });
 
-export function deviceRoutes({ bench, graphs, store }: Monitor) {
+export function deviceRoutes({ floor, graphs, store }: Monitor) {
   return new Hono()
-    .get('/', replies(devicesReply), (c) =>
-      c.json({ devices: bench.phones.map(({ device }) => device), seq: store.events.lastSeq }),
-    )
+    .get('/', query(z.object({ serial: z.string().optional() })), replies(devicesReply), (c) => {
+      const { serial } = c.req.valid('query');
+      return c.json({
+        devices: floor.devices.filter((device) => !serial || device.serial === serial),
+        seq: store.events.lastSeq,
+      });
+    })
     .post('/:serial/pause', replies(deviceReply), (c) => {
-      const phone = bench.find(c.req.param('serial'));
+      const phone = floor.find(c.req.param('serial'));
       phone.pause();
       return c.json(phone.device);
     })
     .post('/:serial/resume', json(resumeBody), replies(deviceReply), async (c) => {
-      const phone = bench.find(c.req.param('serial'));
+      const phone = floor.find(c.req.param('serial'));
       await phone.resume(c.req.valid('json').skipHeld);
       return c.json(phone.device);
     })
     .post('/:serial/input', json(inputSchema), async (c) =>
-      c.json(await bench.find(c.req.param('serial')).operate(c.req.valid('json'))),
+      c.json(await floor.find(c.req.param('serial')).operate(c.req.valid('json'))),
     )
     .post('/:serial/demonstrate', json(demonstrationBody), async (c) => {
-      const run = await bench.find(c.req.param('serial')).demonstrate(c.req.valid('json').instruction);
+      const run = await floor.find(c.req.param('serial')).demonstrate(c.req.valid('json').instruction);
       return c.json(run.report, 201);
     })
     .put('/:serial/taps/:id', json(z.strictObject({ allowed: z.boolean() })), (c) => {
-      const phone = bench.find(c.req.param('serial'));
+      const phone = floor.find(c.req.param('serial'));
       phone.heldTaps.decide(c.req.param('id'), c.req.valid('json').allowed ? 'allowed' : 'refused');
       return c.json(phone.device);
     })
     .put('/:serial/next-task', json(taskBody), async (c) => {
-      const phone = bench.find(c.req.param('serial'));
+      const phone = floor.find(c.req.param('serial'));
       const { graph, task } = c.req.valid('json');
       phone.setNextTask(await graphs.assign(graph, task));
       return c.json(phone.device);
     })
     .delete('/:serial/next-task', (c) => {
-      const phone = bench.find(c.req.param('serial'));
+      const phone = floor.find(c.req.param('serial'));
       phone.setNextTask(null);
       return c.json(phone.device);
     })
     .post('/:serial/stop', replies(deviceReply), async (c) => {
-      const phone = bench.find(c.req.param('serial'));
+      const phone = floor.find(c.req.param('serial'));
       const cutOff = await phone.stop();
       return c.json({ ...phone.device, timedOut: cutOff.length > 0, cutOff });
     })
     .post('/:serial/reset', json(resetBody), replies(deviceReply), async (c) => {
-      const phone = bench.find(c.req.param('serial'));
+      const phone = floor.find(c.req.param('serial'));
       const { clearData, confirm } = c.req.valid('json');
       if (clearData.length > 0 && confirm !== phone.serial) {
         throw new Problem(
@@ -78,12 +82,12 @@ export function deviceRoutes({ bench, graphs, store }: Monitor) {
       return c.json({ ...phone.device, timedOut: cutOff.length > 0, cutOff, steps });
     })
     .get('/:serial/focus', async (c) => {
-      const activity = await bench.find(c.req.param('serial')).remote.focusedActivity();
+      const activity = await floor.find(c.req.param('serial')).remote.focusedActivity();
       const app = activity?.replace(/\/.*/, '') ?? '';
       return c.json({ activity, app: isApp(app) ? app : null });
     })
     .get('/:serial/screen', async (c) => {
-      const phone = bench.find(c.req.param('serial'));
+      const phone = floor.find(c.req.param('serial'));
       // A screenshot keeps a phone busy, so while an agent works the agent's own is shown.
       const own = phone.gate.state !== 'paused' && phone.runs.current?.report.picture;
       const picture = own ? await store.pictures.read(own) : await pictureIn(await phone.remote.screenshot());

@@ -64,9 +64,11 @@ export function graphRoutes(monitor: Monitor) {
         versions: store.graphs.history(name).map((entry) => ({ ...entry, runs: runsOf(entry.id) })),
       });
     })
-    .post('/:id/edits', json(editSchema), async (c) =>
-      c.json(summarise(await workshop.edit(c.req.param('id'), c.req.valid('json')))),
-    )
+    .post('/:id/edits', json(editSchema), async (c) => {
+      const edit = c.req.valid('json');
+      if ('screenshots' in edit) await monitor.bringPictures(edit.screenshots);
+      return c.json(summarise(await workshop.edit(c.req.param('id'), edit)));
+    })
     .post('/:id/undo', async (c) => c.json(summarise(await workshop.undo(c.req.param('id')))))
     .post('/:id/restore', async (c) => c.json(summarise(await workshop.restore(c.req.param('id')))))
     .post('/:id/relabel', async (c) => c.json(await monitor.relabelAll(c.req.param('id'))))

@@ -19,7 +19,7 @@ const startBody = runStartSchema
   .refine(({ graph, task }) => graph || !task, { path: ['task'], error: 'a task needs its "graph"' });
 
 export function harnessRoutes(monitor: Monitor) {
-  const { bench, graphs, store } = monitor;
+  const { floor, graphs, store } = monitor;
 
   function shotOf(picture: string | undefined): Shot | undefined {
     if (picture === undefined) return undefined;
@@ -51,10 +51,10 @@ export function harnessRoutes(monitor: Monitor) {
         capabilities,
         reference: shotOf(reference)?.picture ?? undefined,
       };
-      const phone = bench.find(serial);
+      const phone = floor.find(serial);
       const plan = { ...rest, tags, assignment: graph ? await graphs.assign(graph, task) : null };
       const run = await (trial ? beginTrial(monitor, phone, plan, trial) : phone.startRun(plan));
-      return c.json(run.report, 201);
+      return c.json({ ...run.report, adb: { proxy: floor.status.proxy, serial: phone.serial } }, 201);
     })
     .get('/:id/gate', replies(gateReply), async (c) => c.json({ gate: await gateOf(c.req.param('id')) }))
     .post('/:id/steps', json(stepReportSchema), replies(stepReply), async (c) => {
@@ -78,7 +78,7 @@ export function harnessRoutes(monitor: Monitor) {
       const complete = status === 'completed' ? { type: 'complete' as const, answer } : undefined;
       const earlier = monitor.live(id);
       // A phone that hangs unnoticed would count against the agent.
-      if (earlier?.run.plan.trial) await bench.probe(earlier.phone);
+      if (earlier?.run.plan.trial) await floor.probe(earlier.phone);
       const live = monitor.live(id);
       const ending = { status, cause, complete, success };
       await (shut && live?.phone.gate.state === 'open'

@@ -42,11 +42,11 @@ export function runRoutes(monitor: Monitor) {
     .post('/:id/learn', json(learnBody), async (c) => {
       const id = c.req.param('id');
       const { graph, ...wish } = c.req.valid('json');
-      const { stored, isChanged, lesson } = await monitor.workshop.learn(
-        await monitor.settledReport(id),
-        graph,
-        wish,
+      const report = await monitor.settledReport(id);
+      await monitor.bringPictures(
+        report.steps.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
       );
+      const { stored, isChanged, lesson } = await monitor.workshop.learn(report, graph, wish);
       await monitor.attachTask(id, stored.id, lesson.task);
       return c.json({
         graph: { id: stored.id, name: stored.name, version: stored.version, isChanged },

@@ -1,9 +1,9 @@
 /** `GET /ws`: events, or one phone's video. */
 import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
+import { Socket } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
-import type { Door } from '../access/door.ts';
-import type { Monitor } from '../monitor/monitor.ts';
 import { messageOf, Problem, STATUS_OF } from '../problem.ts';
+import type { Parts } from './app.ts';
 import { followEvents } from './live-feed.ts';
 import { followVideo } from './video-feed.ts';
 
@@ -15,7 +15,7 @@ const KEEP_ALIVE_MS = 30_000;
 const RECHECK_MS = 2000;
 
 /** Returns the function that has an HTTP server take them. */
-export function createSockets(monitor: Monitor, door: Door): (server: Server) => void {
+export function createSockets({ monitor, door, front }: Parts): (server: Server) => void {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 1024 });
 
   function feedFor({ url: target = '', headers }: IncomingMessage): (client: WebSocket) => void {
@@ -27,8 +27,9 @@ export function createSockets(monitor: Monitor, door: Door): (server: Server) =>
       throw new Problem('unavailable', `There are ${MAX_SOCKETS} WebSockets, which is the limit`);
 
     const serial = url.searchParams.get('video');
+    if (serial !== null && front) return front.videoOf(serial);
     if (serial !== null) {
-      const { video } = monitor.bench.find(serial);
+      const { video } = monitor.floor.find(serial);
       return (client) => followVideo(client, video);
     }
     const since = url.searchParams.get('since') ?? String(monitor.store.events.lastSeq);
@@ -45,7 +46,7 @@ export function createSockets(monitor: Monitor, door: Door): (server: Server) =>
     server.on('upgrade', (request, socket, head) => {
       try {
         const serve = feedFor(request);
-        request.socket.setKeepAlive(true, KEEP_ALIVE_MS);
+        if (socket instanceof Socket) socket.setKeepAlive(true, KEEP_ALIVE_MS);
         sockets.handleUpgrade(request, socket, head, (client) => serve(watch(client, request)));
       } catch (error) {
         const status = error instanceof Problem ? STATUS_OF[error.code] : 500;

@@ -3,6 +3,7 @@
 const SUMMARIES: Record<string, string> = {
   'GET /status': "Get the monitor's status",
   'GET /openapi.json': 'Get this document',
+  'GET /fleet': "List a hub's nodes and workers",
   'GET /events': 'List events',
 
   'GET /devices': 'List the phones',

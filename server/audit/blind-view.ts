@@ -90,6 +90,7 @@ export async function frameOf(monitor: Monitor, { run, step }: AuditItem, moment
     );
   const picture = report.steps[step]?.[moment === 'before' ? 'before' : 'after'];
   if (!picture) throw new Problem('not_found', 'The step has no such picture');
+  await monitor.bringPictures([picture]);
   return pictures.read(picture);
 }
 

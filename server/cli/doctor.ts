@@ -3,6 +3,7 @@ import type { Settings } from '../../config/settings.ts';
 import { counted } from '../../stream/wording.ts';
 import { answer, createClient } from '../api/client.ts';
 import { type Finding, failed, ok } from '../doctor/finding.ts';
+import { checkLab } from '../doctor/lab.ts';
 import {
   checkAdbProgram,
   checkDisk,
@@ -15,7 +16,7 @@ import {
 import { checkPhones } from '../doctor/phones.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { findMonitor } from './connect.ts';
-import { type Flags, withOptions } from './options.ts';
+import { type Flags, NATS_OPTIONS, withOptions } from './options.ts';
 import { printJson, speaker } from './terminal.ts';
 
 const MARKS = { ok: 'ok', warning: 'warn', failed: 'FAIL' };
@@ -24,7 +25,7 @@ export function addDoctor(program: Command): void {
   const command = program
     .command('doctor')
     .description('check this machine, the phones and the judge, and say what to do about each fault');
-  withOptions(command, 'port', 'proxyPort', 'adb', 'data', 'config', 'json').action(
+  withOptions(command, 'port', 'proxyPort', 'adb', 'data', ...NATS_OPTIONS, 'config', 'json').action(
     async (flags: Flags & { json?: boolean }) => {
       const checks = await examine(await loadSettings(flags, process.env));
       const faults = checks.filter(({ status }) => status === 'failed').length;
@@ -47,18 +48,22 @@ async function examine(settings: Settings): Promise<Finding[]> {
   const card = await findMonitor(settings).catch(() => null);
   const api = card && createClient(card);
   const status = api && (await answer(api.status.$get()));
-  const watched = api ? (await answer(api.devices.$get())).devices : [];
+  const watched = api ? (await answer(api.devices.$get({ query: {} }))).devices : [];
   const findings = await Promise.all([
     checkNode(),
     checkAdbProgram(),
-    checkPhones({ ...settings, adb: status?.adb ?? settings.adb }, watched),
+    status?.nodes ? [] : checkPhones({ ...settings, adb: status?.adb ?? settings.adb }, watched),
     checkFfmpeg(settings),
     status
-      ? ok('Ports', `Stepwatch is up at ${card?.publicUrl ?? card?.url}, with its proxy at ${status.proxy}`)
+      ? ok(
+          'Ports',
+          `Stepwatch is up at ${card?.publicUrl ?? card?.url}${status.proxy && `, with its proxy at ${status.proxy}`}`,
+        )
       : checkPorts(settings),
     checkTls(settings),
     status?.storeFault ? failed('Disk', status.storeFault, 'Free some space') : checkDisk(settings),
     checkJudge(settings),
+    checkLab(settings),
   ]);
   return findings.flat();
 }

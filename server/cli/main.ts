@@ -30,6 +30,8 @@ const COMMANDS: [names: string, load: () => Promise<(program: Command) => void>]
   ['phone', async () => (await import('./phone.ts')).addPhone],
   ['scrcpy', async () => (await import('./scrcpy.ts')).addScrcpy],
   ['pause resume stop reset allow refuse', async () => (await import('./controls.ts')).addControls],
+  ['hub', async () => (await import('./lab.ts')).addHub],
+  ['worker', async () => (await import('./lab.ts')).addWorker],
   ['token', async () => (await import('./token.ts')).addToken],
   ['backup', async () => (await import('./data.ts')).addBackup],
   ['delete', async () => (await import('./data.ts')).addDelete],

@@ -34,11 +34,21 @@ const OPTIONS = {
     '--red-lines <response>',
     'off, or hold a tap that pays, orders or the like for an operator (default: off)',
   ],
+  nats: ['--nats <url>', "the lab's NATS server, or several with commas"],
+  natsCreds: ['--nats-creds <file>', 'NATS credentials'],
+  natsCa: ['--nats-ca <file>', "the authority of the NATS server's certificate"],
+  natsCert: ['--nats-cert <file>', 'a client certificate for NATS'],
+  natsKey: ['--nats-key <file>', "that certificate's key"],
+  node: ['--node <name>', "this machine's name in the lab"],
+  judgeWorkers: ['--judge-workers', "leave the verdicts to the lab's workers"],
   config: ['--config <file>', 'YAML settings (default: stepwatch.yaml, if there is one)'],
   graph: ['--graph <file>', 'label the steps against this graph'],
   task: ['--task <id>', "the graph's task, if it has several"],
   json: ['--json', 'print one JSON value, and all else on standard error'],
 } as const;
+
+export const SITE_OPTIONS = ['host', 'tlsCert', 'tlsKey', 'publicUrl'] as const;
+export const NATS_OPTIONS = ['nats', 'natsCreds', 'natsCa', 'natsCert', 'natsKey'] as const;
 
 export function withOptions(command: Command, ...names: (keyof typeof OPTIONS)[]): Command {
   for (const name of names) command.addOption(new Option(OPTIONS[name][0], OPTIONS[name][1]));

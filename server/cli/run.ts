@@ -82,14 +82,13 @@ async function runAgent(
     onLoop: flags.onLoop || settings.onLoop !== 'alarm' ? settings.onLoop : undefined,
     redLines: flags.redLines || settings.redLines !== 'off' ? settings.redLines : undefined,
   };
-  const { proxy } = await answer(api.status.$get());
-  const { id, serial } = await answer(api.runs.$post({ json: plan }));
+  const { id, serial, adb } = await answer(api.runs.$post({ json: plan }));
   say(`Watching ${serial}: ${linkOf(card, `/runs/${id}`)}`);
 
   const finish = (status: 'completed' | 'interrupted', cause: string) =>
     answer(api.runs[':id'].finish.$post({ param: { id }, json: { status, cause } }));
   const agent = await startAgent(words, {
-    env: variablesFor(card, proxy, { id, serial }),
+    env: variablesFor(card, { id, adb }),
     stdio: ['inherit', flags.json ? process.stderr : process.stdout, 'inherit'],
   }).catch(async (error: unknown) => {
     await finish('interrupted', 'The agent could not be started');

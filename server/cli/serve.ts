@@ -1,15 +1,16 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Command } from 'commander';
+import type { Settings } from '../../config/settings.ts';
 import { explainState } from '../../stream/wording.ts';
 import { linkOf } from '../api/calling-card.ts';
 import { BAZAAR } from '../demo/bazaar/bazaar.ts';
 import { BAZAAR_PHONE, FREE_PHONE, startDemo } from '../demo/demo.ts';
 import { loadSettings } from '../files/settings-file.ts';
-import { isLoopback } from '../listen.ts';
 import { type Stepwatch, startStepwatch } from '../stepwatch.ts';
 import { NO_FILM } from '../virtual/film.ts';
-import { type Flags, withOptions } from './options.ts';
+import { exposureOf } from './exposure.ts';
+import { type Flags, NATS_OPTIONS, SITE_OPTIONS, withOptions } from './options.ts';
 import { printJson, speaker, untilInterrupted, warn } from './terminal.ts';
 
 export function addServe(program: Command): void {
@@ -23,19 +24,30 @@ export function addServe(program: Command): void {
     'onLoop',
     'redLines',
     'graphs',
-    'host',
+    ...SITE_OPTIONS,
     'proxyHost',
-    'tlsCert',
-    'tlsKey',
-    'publicUrl',
     'hideTypedText',
+    ...NATS_OPTIONS,
+    'node',
+    'judgeWorkers',
     'config',
     'json',
   );
   command.action(async (flags: Flags) => {
-    const stepwatch = await startStepwatch(await loadSettings(flags, process.env));
-    await stayUp(stepwatch, flags, 'Or wrap the agent:  stepwatch run -- COMMAND');
+    await stayUp(
+      await start(await loadSettings(flags, process.env)),
+      flags,
+      'Or wrap the agent:  stepwatch run -- COMMAND',
+    );
   });
+}
+
+/** One machine alone loads nothing of the lab. */
+async function start(settings: Settings): Promise<Stepwatch> {
+  if (!settings.nats && !settings.node && !settings.judge.workers) return startStepwatch(settings);
+  const node = await (await import('../fleet/node/node.ts')).startNode(settings);
+  if (node.member.fault) warn(`${node.member.fault} The node works by itself, and keeps trying.`);
+  return node;
 }
 
 export function addDemo(program: Command): void {
@@ -65,20 +77,15 @@ async function stayUp(stepwatch: Stepwatch, flags: Flags, hint: string): Promise
     `  Agents:   ${process.platform === 'win32' ? 'set' : 'export'} ADB_SERVER_SOCKET=tcp:${proxy}`,
     `  ${hint}`,
   );
-  for (const fault of faultsOf(stepwatch)) warn(fault);
+  for (const fault of [...exposureOf(stepwatch), ...faultsOf(stepwatch)]) warn(fault);
   await interrupted;
   await stepwatch.close();
 }
 
-function* faultsOf({ monitor, graphFaults, publicUrl }: Stepwatch): Generator<string> {
-  const { host, proxyHost } = monitor.settings;
-  if (!isLoopback(proxyHost))
-    yield `Warning: the proxy listens on ${proxyHost}. adb has no login, so whoever can reach it controls the phones.`;
-  if (!isLoopback(host) && !publicUrl?.startsWith('https:'))
-    yield `Warning: the console listens on ${host} without TLS, so tokens and screens cross the network in the clear.`;
+function* faultsOf({ monitor, graphFaults }: Stepwatch): Generator<string> {
   const { adbFault } = monitor.status;
   if (adbFault) yield adbFault;
-  for (const { serial, state, gate } of monitor.bench.phones.map(({ device }) => device)) {
+  for (const { serial, state, gate } of monitor.floor.devices) {
     if (state !== 'device') yield `${serial} is ${state}. ${explainState(state)}.`;
     if (gate !== 'open') yield `${serial} is still ${gate}. Resume or reset it.`;
   }

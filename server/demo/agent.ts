@@ -68,7 +68,7 @@ export class ScriptedAgent {
   }
 
   async #device(): Promise<Device> {
-    const { devices } = await answer(this.#api.devices.$get());
+    const { devices } = await answer(this.#api.devices.$get({ query: {} }));
     const device = devices.find(({ serial }) => serial === this.#script.serial);
     if (!device) throw new Error(`${this.#script.serial} has gone`);
     return device;

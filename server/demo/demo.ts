@@ -60,7 +60,7 @@ export async function startDemo(settings: Settings): Promise<Stepwatch> {
     throw error;
   });
   const ending = new AbortController();
-  const { proxy } = stepwatch.monitor;
+  const { proxy } = stepwatch;
   const working = SCRIPTS.map((script) =>
     new ScriptedAgent(script, createClient(stepwatch), proxy, ending.signal).work(),
   );

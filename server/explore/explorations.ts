@@ -7,8 +7,8 @@ import { now } from '../clock.ts';
 import type { GraphLibrary } from '../graphs/library.ts';
 import type { GraphWorkshop } from '../graphs/workshop.ts';
 import { noJudge } from '../judging/panel.ts';
-import type { Bench } from '../monitor/bench.ts';
 import type { Context } from '../monitor/context.ts';
+import type { Floor } from '../monitor/floor.ts';
 import type { Phone } from '../monitor/phone.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { Adviser } from './adviser.ts';
@@ -33,7 +33,7 @@ export interface Brief {
 
 export interface Camp {
   context: Context;
-  bench: Bench;
+  floor: Floor;
   library: GraphLibrary;
   workshop: GraphWorkshop;
   models: Models | null;
@@ -91,8 +91,8 @@ export class Explorations {
   }
 
   async start({ app, serial, name, journeys, searchText, model, maxTurns }: Brief): Promise<Progress> {
-    const { bench, library, models } = this.#camp;
-    const phone = bench.find(serial);
+    const { floor, library, models } = this.#camp;
+    const phone = floor.find(serial);
     const reserved = [...this.#running.keys()].map((id) => this.#find(id).graph);
     const graph = library.freeName(name ?? app, reserved);
     if (name && graph !== name)
@@ -121,7 +121,7 @@ export class Explorations {
   async resume(id: string, serial?: string, maxTurns?: number): Promise<Progress> {
     const exploration = this.#find(id);
     if (this.#running.has(id)) throw new Problem('conflict', `Exploration ${id} is running already`);
-    return this.#begin(exploration, this.#camp.bench.find(serial ?? exploration.serial), maxTurns);
+    return this.#begin(exploration, this.#camp.floor.find(serial ?? exploration.serial), maxTurns);
   }
 
   async stop(id: string, cause = 'Stopped by an operator'): Promise<Progress> {

@@ -15,7 +15,18 @@ type Values = Record<string, unknown>;
 type Lookup = (path: string[]) => { name: string; text: string | undefined };
 
 const DEFAULT_FILES = ['stepwatch.yaml', 'stepwatch.yml'];
-const PATH_SETTINGS = ['data', 'graphs', 'scrcpyServer', 'bank', 'cert', 'key'];
+const PATH_SETTINGS = [
+  'data',
+  'graphs',
+  'scrcpyServer',
+  'bank',
+  'cert',
+  'key',
+  'natsCreds',
+  'natsCa',
+  'natsCert',
+  'natsKey',
+];
 
 export async function loadSettings(
   flags: Record<string, unknown>,

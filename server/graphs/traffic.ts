@@ -52,6 +52,7 @@ export async function inbox(monitor: Monitor, stored: StoredGraph): Promise<Stra
   const ignored = store.graphs.ignored(stored.name);
   const met = new Map(runs.flatMap(({ steps }) => steps.filter(Boolean).flatMap(unknownScreensOf)));
   const pictures = [...new Set([...ignored, ...[...met.keys()].slice(0, MAX_PICTURES)])];
+  await monitor.bringPictures(pictures);
   const shots = pictures.map((picture) => ({
     file: store.pictures.fileOf(picture),
     hints: met.get(picture),

@@ -3,18 +3,14 @@
  * takes it off again. So a process that dies leaves each entry either waiting or answered, and never both.
  */
 import type { Subscription } from 'rxjs';
-import { judgeOutcome } from '../../judges/outcome/outcome-judge.ts';
-import { judgeStep } from '../../judges/step-judge.ts';
-import type { Subject } from '../../judges/subject.ts';
 import type { Event, LoggedEvent } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
-import { scoresOf } from '../../stream/scores.ts';
 import type { Target, Usage } from '../../stream/verdicts.ts';
 import { now } from '../clock.ts';
 import type { Context } from '../monitor/context.ts';
 import { Problem } from '../problem.ts';
-import type { Panel } from './panel.ts';
-import { isLastStep, isWanted, lacksVerdict, referenceOf, zerosAlarmChange } from './triggers.ts';
+import type { Judge } from './judge.ts';
+import { isWanted, lacksVerdict, zerosAlarmChange } from './triggers.ts';
 
 export interface JudgeStatus {
   model: string;
@@ -25,16 +21,16 @@ export interface JudgeStatus {
 
 export class JudgeQueue {
   readonly #context: Context;
-  readonly #panel: Panel;
+  readonly #judge: Judge;
   readonly #reportOf: (run: string) => RunReport;
   readonly #scope: Subscription;
   /** The runs that are being worked on, each with the length of its queue. */
   readonly #working = new Map<string, number>();
 
-  constructor(context: Context, panel: Panel, reportOf: (run: string) => RunReport) {
+  constructor(context: Context, judge: Judge, reportOf: (run: string) => RunReport) {
     const { store, log } = context;
     this.#context = context;
-    this.#panel = panel;
+    this.#judge = judge;
     this.#reportOf = reportOf;
     this.#scope = store.events.event$.subscribe((event) => {
       try {
@@ -44,13 +40,13 @@ export class JudgeQueue {
       }
     });
     for (const report of store.interrupted.map(reportOf)) this.#consider(report, [...report.steps.keys()]);
-    for (const { id } of store.runs.summariesWith('waiting')) void this.#work(id);
+    for (const { id, node } of store.runs.summariesWith('waiting')) if (!node) void this.#work(id);
   }
 
   get status(): JudgeStatus {
-    const { models } = this.#panel;
+    const { model, spentToday } = this.#judge;
     const backlog = [...this.#working.values()].reduce((sum, count) => sum + count, 0);
-    return { model: models.nameOf('judge'), backlog, spentToday: models.spentToday };
+    return { model, backlog, spentToday };
   }
 
   /** Without `targets`: each step that has no score, and the outcome if the run is over and has no verdict. */
@@ -77,11 +73,17 @@ export class JudgeQueue {
   /** What is in hand stays in the queue. */
   close(): void {
     this.#scope.unsubscribe();
-    this.#panel.models.close();
+    this.#judge.close();
   }
 
   #hear(event: LoggedEvent): void {
-    if (!event.run || !['step', 'run_ended', 'step_verdict', 'correction'].includes(event.type)) return;
+    // A run that is a copy is judged where it was made.
+    if (
+      event.copyOf ||
+      !event.run ||
+      !['step', 'run_ended', 'step_verdict', 'correction'].includes(event.type)
+    )
+      return;
     const report = this.#reportOf(event.run);
     const { judge } = this.#context.settings;
     if (event.type === 'step') {
@@ -136,7 +138,6 @@ export class JudgeQueue {
 
   /** False if nothing was waiting. */
   async #judgeNext(run: string): Promise<boolean> {
-    const { models, method } = this.#panel;
     const asked = this.#reportOf(run);
     // A step is missing if a full disk lost it.
     const waiting = asked.judgement.waiting.filter((target) => target === 'outcome' || asked.steps[target]);
@@ -144,26 +145,14 @@ export class JudgeQueue {
     if (waiting.length === 0) return false;
 
     const { pictures } = this.#context.store;
-    const subject: Subject = {
-      instruction: asked.instruction ?? '',
-      steps: asked.steps,
-      reference: referenceOf(asked),
-      read: (picture) => pictures.read(picture),
-    };
     const index = waiting.reduce<number>(
       (lowest, target) => (target === 'outcome' ? lowest : Math.min(lowest, target)),
       Infinity,
     );
     const step = asked.steps[index];
-    const earlier = scoresOf(asked).steps.flatMap((each) =>
-      each.index < index ? { index: each.index, score: each.final } : [],
+    const event = await this.#judge.verdictOn(asked, step ? index : 'outcome', (picture) =>
+      pictures.read(picture),
     );
-    const event: Event = step
-      ? {
-          type: 'step_verdict',
-          verdict: await judgeStep(models, subject, { step, earlier, isLast: isLastStep(asked, index) }),
-        }
-      : { type: 'outcome_verdict', verdict: await judgeOutcome(models, subject, method) };
     if (this.#scope.closed) return false;
 
     const report = this.#reportOf(run);

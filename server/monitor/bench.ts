@@ -2,17 +2,22 @@
 import type { Client } from '@devicefarmer/adbkit';
 import { exhaustMap, filter, firstValueFrom, interval, merge, Subscription, share, timeout } from 'rxjs';
 import { type Address, formatAddress } from '../../config/settings.ts';
+import type { Device } from '../../stream/events.ts';
+import type { RunSummary } from '../../stream/summary.ts';
 import { createAdbClient } from '../adb/client.ts';
+import { Forwards } from '../adb/forwards.ts';
 import { forwardsOf } from '../adb/host-requests.ts';
 import { type Presence, trackPresence } from '../adb/presence.ts';
-import type { Phones } from '../adb/proxy.ts';
+import { createProxy, type Phones } from '../adb/proxy.ts';
 import { Remote } from '../adb/remote.ts';
 import { ensureAdb } from '../adb/start-adb.ts';
 import { followSystemClock, now } from '../clock.ts';
 import { LATE, within } from '../deadline.ts';
+import { type Listening, listen, reachableAt } from '../listen.ts';
 import { Problem } from '../problem.ts';
 import type { PhoneMemory } from '../store/phone-store.ts';
 import type { Context } from './context.ts';
+import type { Floor, FloorStatus } from './floor.ts';
 import { Phone } from './phone.ts';
 
 const CHECK_MS = 10_000;
@@ -20,13 +25,15 @@ const TEND_MS = 2000;
 const PROBE_MS = 8000;
 const FIRST_LIST_MS = 5000;
 
-export class Bench implements Phones {
+export class Bench implements Floor, Phones {
   readonly #context: Context;
   readonly #adb: Address;
   readonly #client: Client;
   readonly #phones = new Map<string, Phone>();
   readonly #memories: Map<string, PhoneMemory>;
   readonly #scope = new Subscription();
+  readonly #forwards: Forwards;
+  #proxy: Listening | null = null;
   #presence: Presence = null;
   #lostAt = 0;
   #startFault: string | null = null;
@@ -35,6 +42,12 @@ export class Bench implements Phones {
     this.#context = context;
     this.#adb = adb;
     this.#client = createAdbClient(adb);
+    this.#forwards = new Forwards(
+      adb,
+      context.settings.proxyHost,
+      (serial) => this.checkpoint(serial),
+      context.log,
+    );
     this.#memories = context.store.phones.all();
     // A phone that was left stopped is shown even if it does not come back.
     for (const [serial, { gate }] of this.#memories) if (gate !== 'open') this.checkpoint(serial);
@@ -44,6 +57,30 @@ export class Bench implements Phones {
     return [...this.#phones.values()];
   }
 
+  get devices(): Device[] {
+    return this.phones.map(({ device }) => device);
+  }
+
+  /** Where agents on this machine find it. */
+  get proxy(): Address {
+    const { proxyHost: host, proxyPort: port } = this.#context.settings;
+    return reachableAt(this.#proxy?.address ?? { host, port });
+  }
+
+  get status(): FloorStatus {
+    const lagMs = Math.max(0, ...this.phones.map(({ runs }) => runs.current?.lagMs ?? 0));
+    return {
+      proxy: formatAddress(this.proxy),
+      adb: this.#context.settings.adb,
+      adbFault: this.adbFault,
+      lagMs,
+    };
+  }
+
+  get health(): Record<string, boolean> {
+    return { adb: !this.adbFault };
+  }
+
   /** Why no phone can be seen, in words for the user. */
   get adbFault(): string | null {
     return this.#presence
@@ -51,8 +88,11 @@ export class Bench implements Phones {
       : (this.#startFault ?? `The adb server at ${formatAddress(this.#adb)} does not answer.`);
   }
 
-  /** Resolves once the phones that are there now are known. */
-  async watch(): Promise<void> {
+  /** Resolves once the proxy listens, and the phones that are there now are known. */
+  async open(): Promise<void> {
+    const { settings, log } = this.#context;
+    const proxy = createProxy({ adb: this.#adb, phones: this, forwards: this.#forwards }, log);
+    this.#proxy = await listen(proxy, { host: settings.proxyHost, port: settings.proxyPort }, '--proxy-port');
     this.#startFault = await ensureAdb(this.#adb);
     const presence$ = trackPresence(this.#client).pipe(share());
     const check$ = interval(CHECK_MS);
@@ -102,7 +142,6 @@ export class Bench implements Phones {
     return phone;
   }
 
-  /** Without a serial, the only phone there is. */
   find(serial: string | undefined): Phone {
     const online = this.phones.filter((phone) => phone.online);
     const candidates = online.length > 0 ? online : this.phones;
@@ -117,8 +156,15 @@ export class Bench implements Phones {
       : new Problem('not_found', `There is no phone "${serial}"`, remedy);
   }
 
+  async interrupt({ id }: RunSummary, cause: string): Promise<void> {
+    await this.phones
+      .find(({ runs }) => runs.newest?.report.id === id)
+      ?.stop('suite', { status: 'interrupted', cause });
+  }
+
   async close(): Promise<void> {
     this.#scope.unsubscribe();
+    await Promise.all([this.#proxy?.close(), this.#forwards.close()]);
     await Promise.all(
       this.phones.map(({ runs }) => runs.end({ status: 'interrupted', cause: 'Stepwatch was shut down' })),
     );

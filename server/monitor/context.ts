@@ -1,7 +1,9 @@
 import type { Logger } from 'pino';
 import type { Settings } from '../../config/settings.ts';
-import type { EyesThread } from '../eyes/thread.ts';
-import type { Store } from '../store/store.ts';
+import { EyesThread } from '../eyes/thread.ts';
+import { createLog } from '../log.ts';
+import { openStore, type Store } from '../store/store.ts';
+import { findFfmpeg } from '../video/ffmpeg.ts';
 
 /** What every phone and run of one monitor shares. */
 export interface Context {
@@ -11,4 +13,16 @@ export interface Context {
   /** Null if there is none. */
   ffmpeg: string | null;
   log: Logger;
+}
+
+export function openContext(settings: Settings): Context {
+  const log = createLog(settings);
+  const store = openStore(settings.data, log, settings.hideTypedText);
+  return {
+    settings,
+    log,
+    store,
+    eyes: new EyesThread(settings.data, log),
+    ffmpeg: findFfmpeg(settings.ffmpeg),
+  };
 }

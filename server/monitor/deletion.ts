@@ -33,37 +33,43 @@ const DAY_MS = 86_400_000;
 
 /** The runs that fit all that the selection says. */
 export async function deleteRuns(monitor: Monitor, selection: Selection): Promise<Deletion> {
-  const { store, bench, suites, settings } = monitor;
-  const running = suites
-    .batches()
-    .filter(({ isRunning }) => isRunning)
-    .map(({ name }) => name);
+  const running = monitor.suites.batches().flatMap(({ name, isRunning }) => (isRunning ? name : []));
   const deletion: Deletion = { deleted: [], spared: [] };
-  const orphans = new Set<string>();
-
   for (const run of selected(monitor, selection)) {
-    const { id, endedAt } = run;
-    const cause = causeToSpare(store.runs.summary(id) ?? run, running);
-    if (cause) deletion.spared.push({ id, cause });
-    else deletion.deleted.push(id);
-    if (cause || selection.dryRun) continue;
+    const cause = causeToSpare(run, running);
+    if (cause) deletion.spared.push({ id: run.id, cause });
+    else deletion.deleted.push(run.id);
+  }
+  const announce = (id: string): void =>
+    monitor.store.events.append({ type: 'run_deleted', id }, { at: now(), serial: null, run: null });
+  if (!selection.dryRun) await eraseRuns(monitor, deletion.deleted, announce);
+  return deletion;
+}
 
+export async function eraseRuns(
+  monitor: Monitor,
+  ids: string[],
+  onErased: (id: string) => void = () => {},
+): Promise<void> {
+  const { store, floor, settings } = monitor;
+  if (ids.length === 0) return;
+  const orphans = new Set<string>();
+  for (const id of ids) {
     // On a full disk, the database needs the room that these leave.
     await Promise.all([store.videos.remove(id), rm(agentLogOf(settings.data, id), { force: true })]);
+    const { endedAt, node } = store.runs.summary(id) ?? {};
     for (const picture of store.eraser.erase(id)) {
       orphans.add(picture);
-      store.pictures.release(picture, endedAt ?? 0);
+      // A copy's pictures were brought after its end.
+      store.pictures.release(picture, node ? now() : (endedAt ?? 0));
     }
     store.runs.forget(id);
-    bench.phones.find(({ device }) => device.run === id)?.forgetRun();
-    store.events.append({ type: 'run_deleted', id }, { at: now(), serial: null, run: null });
+    floor.phones.find(({ device }) => device.run === id)?.forgetRun();
+    onErased(id);
   }
-  if (deletion.deleted.length > 0 && !selection.dryRun) {
-    store.eraser.clearJournal();
-    await store.audits.withdraw(new Set(deletion.deleted));
-    await deletePictures(monitor, orphans);
-  }
-  return deletion;
+  store.eraser.clearJournal();
+  await store.audits.withdraw(new Set(ids));
+  await deletePictures(monitor, orphans);
 }
 
 function selected({ store }: Monitor, { runs, batch, olderThanDays }: Selection): RunSummary[] {

@@ -1,57 +1,56 @@
-/** The monitor without its HTTP side: the store, the phones, the graphs and the proxy. */
+/** The monitor without its HTTP side: the store, the phones, the graphs and the judge. */
 import type { Logger } from 'pino';
 import type { Subscription } from 'rxjs';
-import { type Address, formatAddress, parseAddress, type Settings } from '../../config/settings.ts';
+import type { Settings } from '../../config/settings.ts';
+import type { Models } from '../../judges/model.ts';
 import type { Event } from '../../stream/events.ts';
 import type { RunReport } from '../../stream/report.ts';
 import { loopOver } from '../../stream/report-loops.ts';
 import { SCRIPTED_JUDGE } from '../../stream/wording.ts';
-import { Forwards } from '../adb/forwards.ts';
-import { createProxy } from '../adb/proxy.ts';
 import { Silences } from '../alerts/silences.ts';
 import { now } from '../clock.ts';
 import { Explorations } from '../explore/explorations.ts';
 import type { Eyes } from '../eyes/eyes.ts';
-import { EyesThread } from '../eyes/thread.ts';
 import { GraphLibrary } from '../graphs/library.ts';
 import { GraphWorkshop } from '../graphs/workshop.ts';
-import { openPanel, type Panel } from '../judging/panel.ts';
+import { type Judge, judgeOf } from '../judging/judge.ts';
+import { openPanel } from '../judging/panel.ts';
 import { JudgeQueue, type JudgeStatus } from '../judging/queue.ts';
-import { isLoopback, type Listening, listen, reachableAt } from '../listen.ts';
 import { Problem } from '../problem.ts';
-import { openStore, type Store } from '../store/store.ts';
+import type { Store } from '../store/store.ts';
 import { Suites } from '../suite/suites.ts';
-import { findFfmpeg } from '../video/ffmpeg.ts';
 import { keepRecordingsInBounds } from '../video/retention.ts';
 import { relabel } from './analysis.ts';
-import { Bench } from './bench.ts';
 import type { Context } from './context.ts';
+import type { Floor, FloorStatus } from './floor.ts';
 import type { LiveRun } from './live-run.ts';
 import type { Phone } from './phone.ts';
 
-export interface Status {
-  /** Where agents on this machine find the proxy, as HOST:PORT. */
-  proxy: string;
-  adb: string;
-  adbFault: string | null;
+export interface Status extends FloorStatus {
   /** Why nothing can be stored, as on a full disk. */
   storeFault: string | null;
   onLoop: Settings['onLoop'];
-  /** How far the slowest run's analysis is behind its agent. */
-  lagMs: number;
   /** Null if none is configured. */
   judge: JudgeStatus | null;
 }
 
-/** Where agents connect. */
-interface Ports {
-  proxy: Listening;
-  forwards: Forwards;
+/** Who gives the verdicts, and who advises the explorer. */
+export interface Staff {
+  judge: Judge | null;
+  models: Models | null;
+}
+
+/** A `judge` takes the place of the one in the settings. */
+export async function staffOf(settings: Settings, judge?: Judge): Promise<Staff> {
+  const panel = await openPanel(settings);
+  // The demo's judge answers nothing but its script.
+  const models = panel && panel.models.settings.model !== SCRIPTED_JUDGE ? panel.models : null;
+  return { judge: judge ?? (panel && judgeOf(panel)), models };
 }
 
 export class Monitor {
   readonly store: Store;
-  readonly bench: Bench;
+  readonly floor: Floor;
   readonly graphs: GraphLibrary;
   readonly workshop: GraphWorkshop;
   readonly explorations: Explorations;
@@ -59,63 +58,28 @@ export class Monitor {
   readonly silences: Silences;
   readonly judges: JudgeQueue | null;
   readonly #context: Context;
-  readonly #proxy: Listening;
-  readonly #forwards: Forwards;
   readonly #retention: Subscription;
   /** Finished runs are labelled again one at a time, so that two requests cannot interleave their steps. */
   #relabelling: Promise<unknown> = Promise.resolve();
 
-  private constructor(context: Context, bench: Bench, { proxy, forwards }: Ports, panel: Panel | null) {
-    this.store = context.store;
-    this.bench = bench;
-    this.graphs = new GraphLibrary(context.store, context.eyes, context.settings.graphs);
-    this.workshop = new GraphWorkshop(context.store, context.eyes, this.graphs);
-    // The demo's judge answers nothing but its script.
-    const models = panel && panel.models.settings.model !== SCRIPTED_JUDGE ? panel.models : null;
+  constructor(context: Context, floor: Floor, { judge, models }: Staff) {
+    const { store, eyes, settings } = context;
+    this.store = store;
+    this.floor = floor;
+    this.graphs = new GraphLibrary(store, eyes, settings.graphs);
+    this.workshop = new GraphWorkshop(store, eyes, this.graphs);
     this.explorations = new Explorations({
       context,
-      bench,
+      floor,
       library: this.graphs,
       workshop: this.workshop,
       models,
     });
-    this.suites = new Suites(context.store, bench);
-    this.silences = new Silences(context.store.events);
+    this.suites = new Suites(store, floor);
+    this.silences = new Silences(store.events);
     this.#context = context;
-    this.#proxy = proxy;
-    this.#forwards = forwards;
-    this.judges = panel && new JudgeQueue(context, panel, (id) => this.report(id));
+    this.judges = judge && new JudgeQueue(context, judge, (id) => this.report(id));
     this.#retention = keepRecordingsInBounds(context, (id) => this.report(id));
-  }
-
-  static async start(settings: Settings, log: Logger): Promise<Monitor> {
-    const adb = adbAddress(settings);
-    const panel = await openPanel(settings);
-    const context = {
-      settings,
-      log,
-      store: openStore(settings.data, log, settings.hideTypedText),
-      eyes: new EyesThread(settings.data, log),
-      ffmpeg: findFfmpeg(settings.ffmpeg),
-    };
-    let monitor: Monitor | undefined;
-    try {
-      const bench = new Bench(context, adb);
-      const address = { host: settings.proxyHost, port: settings.proxyPort };
-      const forwards = new Forwards(adb, address.host, (serial) => bench.checkpoint(serial), log);
-      const proxy = await listen(createProxy({ adb, phones: bench, forwards }, log), address, '--proxy-port');
-      monitor = new Monitor(context, bench, { proxy, forwards }, panel);
-      await monitor.explorations.load();
-      await bench.watch();
-      return monitor;
-    } catch (error) {
-      await (monitor ?? context.store).close();
-      throw error;
-    }
-  }
-
-  get proxy(): Address {
-    return reachableAt(this.#proxy.address);
   }
 
   get eyes(): Eyes {
@@ -135,26 +99,25 @@ export class Monitor {
   }
 
   get status(): Status {
-    const { adb, onLoop } = this.#context.settings;
-    const lagMs = Math.max(0, ...this.bench.phones.map(({ runs }) => runs.current?.lagMs ?? 0));
+    const { onLoop } = this.settings;
     return {
-      proxy: formatAddress(this.proxy),
-      adb,
-      adbFault: this.bench.adbFault,
+      ...this.floor.status,
       storeFault: this.store.events.fault,
       onLoop,
-      lagMs,
       judge: this.judges?.status ?? null,
     };
   }
 
   /** Whether each part that Stepwatch cannot do without is working. */
-  get health(): Record<'adb' | 'store', boolean> {
-    return { adb: !this.bench.adbFault, store: !this.store.events.fault };
+  get health(): Record<string, boolean> {
+    return { ...this.floor.health, store: !this.store.events.fault };
   }
 
+  /** Makes sure that these pictures of runs are in the store, as a bench's always are. */
+  async bringPictures(_ids: string[]): Promise<void> {}
+
   report(id: string): RunReport {
-    const newest = this.bench.phones.find(({ runs }) => runs.newest?.report.id === id)?.runs.newest;
+    const newest = this.floor.phones.find(({ runs }) => runs.newest?.report.id === id)?.runs.newest;
     const report = newest?.report ?? this.store.runs.report(id);
     if (!report) throw new Problem('not_found', `There is no run "${id}"`);
     return report;
@@ -162,14 +125,14 @@ export class Monitor {
 
   /** Null if the run is over. */
   live(id: string): { phone: Phone; run: LiveRun } | null {
-    const phone = this.bench.phones.find(({ runs }) => runs.current?.report.id === id);
+    const phone = this.floor.phones.find(({ runs }) => runs.current?.report.id === id);
     return phone?.runs.current ? { phone, run: phone.runs.current } : null;
   }
 
   /** The report, once a run that is on its way to its end has got there. */
   async settledReport(id: string): Promise<RunReport> {
     const { serial } = this.report(id);
-    await this.bench.phones.find((phone) => phone.serial === serial)?.runs.ended;
+    await this.floor.phones.find((phone) => phone.serial === serial)?.runs.ended;
     return this.report(id);
   }
 
@@ -224,24 +187,10 @@ export class Monitor {
   async close(): Promise<void> {
     this.#retention.unsubscribe();
     this.suites.close();
-    await Promise.all([this.#proxy.close(), this.#forwards.close()]);
     await this.explorations.close();
-    await Promise.all([this.bench.close(), this.#relabelling]);
+    await Promise.all([this.floor.close(), this.#relabelling]);
     this.judges?.close();
     await this.#context.eyes.close();
     this.store.close();
   }
-}
-
-function adbAddress({ adb, proxyHost, proxyPort }: Settings): Address {
-  const address = parseAddress(adb);
-  if (!address) throw new Problem('usage', `"${adb}" is no address`, 'Give --adb as HOST:PORT');
-  const plain = (host: string): string => (host === 'localhost' ? '127.0.0.1' : host);
-  const proxy = reachableAt({ host: proxyHost, port: proxyPort });
-  const listensEverywhere = proxy.host !== proxyHost && isLoopback(address.host);
-  if (address.port === proxyPort && (listensEverywhere || plain(proxy.host) === plain(address.host))) {
-    const cause = `The proxy and the adb server cannot both be at ${formatAddress(address)}`;
-    throw new Problem('usage', cause, 'Change --proxy-port or --adb');
-  }
-  return address;
 }

@@ -7,8 +7,8 @@ import Sqlite from 'better-sqlite3';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 import { DATABASE_FILE } from './database.ts';
 
-/** What belongs to one process, can be made again, or is copied otherwise. */
-const LEFT_OUT = /^(stepwatch\.db.*|lock.*|server\.json|cache)$/;
+/** What belongs to one process, can be made again, or is copied otherwise. A node that is restored must begin a new log. */
+const LEFT_OUT = /^(stepwatch\.db.*|lock.*|server\.json|node\.json|cache)$/;
 
 /** Returns the number of runs in it. */
 export async function backUp(data: string, out: string): Promise<number> {

@@ -1,18 +1,20 @@
-import type { Database } from 'better-sqlite3';
+import type { Database, Statement } from 'better-sqlite3';
 
-/** How far in the event log each of its followers has got. */
+/** How far each follower of a log has got. */
 export class CursorStore {
-  readonly #db: Database;
+  readonly #select: Statement<[string], number>;
+  readonly #replace: Statement<[string, number]>;
 
   constructor(db: Database) {
-    this.#db = db;
+    this.#select = db.prepare<[string], number>('SELECT seq FROM cursors WHERE name = ?').pluck();
+    this.#replace = db.prepare('REPLACE INTO cursors VALUES (?, ?)');
   }
 
   get(name: string): number | undefined {
-    return this.#db.prepare<[string], number>('SELECT seq FROM cursors WHERE name = ?').pluck().get(name);
+    return this.#select.get(name);
   }
 
   set(name: string, seq: number): void {
-    this.#db.prepare('REPLACE INTO cursors VALUES (?, ?)').run(name, seq);
+    this.#replace.run(name, seq);
   }
 }

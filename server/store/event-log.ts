@@ -1,6 +1,6 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { type Observable, Subject } from 'rxjs';
-import type { Event, LoggedEvent } from '../../stream/events.ts';
+import type { Device, Event, LoggedEvent } from '../../stream/events.ts';
 import { messageOf, Problem } from '../problem.ts';
 
 export interface Origin {
@@ -72,6 +72,17 @@ export class EventLog {
     }
     this.fault = null;
     this.#stored$.next(logged);
+  }
+
+  /** Each phone as the last event that was copied from its node has it. */
+  copiedDevices(): Device[] {
+    return this.#db
+      .prepare<[], string>(
+        `SELECT body ->> 'device', max(seq) FROM events WHERE body ->> 'type' = 'device' AND body -> 'copyOf' NOT NULL GROUP BY serial`,
+      )
+      .pluck()
+      .all()
+      .map((device) => JSON.parse(device));
   }
 
   read({ run, serial, type, after = 0, before, limit = -1, order }: EventQuery): LoggedEvent[] {

@@ -25,7 +25,7 @@ export interface Version {
 
 type Row = Omit<StoredGraph, 'graph'> & { body: string };
 
-const COPIES = `SELECT id, name, body, (SELECT min(version) FROM graph_versions WHERE graph = id) AS version FROM graphs`;
+const COPIES = `SELECT id, name, body, (SELECT coalesce(min(version), 1) FROM graph_versions WHERE graph = id) AS version FROM graphs`;
 const NEWEST = 'SELECT name, graph, max(version) FROM graph_versions GROUP BY name';
 
 export class GraphStore {
@@ -43,6 +43,37 @@ export class GraphStore {
   /** The same for a graph from a file. With `keepEdits`, a file that is as it was the last time leaves later edits on top. */
   putFile(name: string, graph: Graph, keepEdits: boolean): StoredGraph {
     return this.#put(name, graph, 'Read from a file', true, keepEdits);
+  }
+
+  /** Keeps a copy without making it a version. Returns its id. */
+  keepCopy(name: string, graph: Graph): string {
+    const body = JSON.stringify(graph);
+    const id = createHash('sha256').update(`${name}\n${body}`).digest('hex').slice(0, 16);
+    this.#db.prepare('INSERT OR IGNORE INTO graphs VALUES (?, ?, ?, ?)').run(id, name, body, now());
+    return id;
+  }
+
+  has(id: string): boolean {
+    return this.#db.prepare('SELECT 1 FROM graphs WHERE id = ?').get(id) !== undefined;
+  }
+
+  /** The number that a copy first had. */
+  versionOf(id: string): number | null {
+    return (
+      this.#db
+        .prepare<[string], number | null>('SELECT min(version) FROM graph_versions WHERE graph = ?')
+        .pluck()
+        .get(id) ?? null
+    );
+  }
+
+  /** The last entry of each name. */
+  newest(): ({ name: string } & Pick<Version, 'id' | 'version'>)[] {
+    return this.#db
+      .prepare<[], { name: string } & Pick<Version, 'id' | 'version'>>(
+        'SELECT name, graph AS id, max(version) AS version FROM graph_versions GROUP BY name',
+      )
+      .all();
   }
 
   /** Has the name stand for another copy, or for none. */
@@ -95,16 +126,13 @@ export class GraphStore {
   }
 
   #put(name: string, graph: Graph, note: string, fromFile: boolean, keepEdits = false): StoredGraph {
-    const body = JSON.stringify(graph);
-    const id = createHash('sha256').update(`${name}\n${body}`).digest('hex').slice(0, 16);
-    this.#db.transaction(() => {
+    return this.#db.transaction(() => {
+      const id = this.keepCopy(name, graph);
       const [newest] = this.history(name);
       const isOldNews = newest?.id === id || (keepEdits && this.#lastFromFile(name) === id);
-      this.#db.prepare('INSERT OR IGNORE INTO graphs VALUES (?, ?, ?, ?)').run(id, name, body, now());
       if (!isOldNews) this.point(name, { id, note, parent: newest?.id ? newest.version : null }, fromFile);
+      return { id, name, version: this.versionOf(id) ?? 1, graph };
     })();
-    const version = this.history(name).findLast((entry) => entry.id === id)?.version ?? 1;
-    return { id, name, version, graph };
   }
 
   #lastFromFile(name: string): string | undefined {

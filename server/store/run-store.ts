@@ -11,6 +11,7 @@ import type { ResultStore } from './result-store.ts';
 const RECENT_REPORTS = 32;
 const WITH = {
   any: 'TRUE',
+  open: "status = 'running'",
   score: "summary ->> 'score' NOT NULL",
   task: "summary ->> 'task' NOT NULL",
   waiting: "summary ->> 'waitingCount' > 0",
@@ -75,6 +76,15 @@ export class RunStore {
     this.#backlog.keep(report, event, at, this.#events.fault ?? '');
   }
 
+  /** Adds an event that another monitor has recorded. If storing fails, it throws, and the report is of no further use. */
+  copy(report: RunReport, event: Event, at: number, alongside: () => void): void {
+    if (this.#recent.get(report.id) === report) this.#recent.delete(report.id);
+    this.#append(report, event, at, (logged) => {
+      applyEvent(report, logged);
+      alongside();
+    });
+  }
+
   storeBacklogs(): void {
     for (const id of this.#backlog.runs) this.#storeBacklog(id);
   }
@@ -122,6 +132,17 @@ export class RunStore {
       .map((summary) => JSON.parse(summary));
   }
 
+  /** Those of some of the runs that show it. */
+  nodesShowing(picture: string): string[] {
+    return this.#db
+      .prepare<[string], string>(
+        `SELECT DISTINCT summary ->> 'node' AS node FROM runs
+         WHERE id IN (SELECT run FROM run_pictures WHERE picture = ? LIMIT 20) AND node NOT NULL`,
+      )
+      .pluck()
+      .all(picture);
+  }
+
   importedFrom(source: string): RunReport[] {
     return this.#db
       .prepare<[string], string>("SELECT id FROM runs WHERE summary ->> '$.imported.source' = ?")
@@ -161,7 +182,10 @@ export class RunStore {
 
   /** Closes the runs that were open when an earlier process died, and returns their ids. */
   interruptOpenRuns(): string[] {
-    const ids = this.#db.prepare<[], string>("SELECT id FROM runs WHERE status = 'running'").pluck().all();
+    const ids = this.#db
+      .prepare<[], string>("SELECT id FROM runs WHERE status = 'running' AND summary ->> 'node' IS NULL")
+      .pluck()
+      .all();
     for (const id of ids) {
       const report = this.report(id);
       if (!report) continue;
@@ -187,14 +211,18 @@ export class RunStore {
   /** False if it fails. */
   #store(report: RunReport, event: Event, at: number, onNumbered: (logged: LoggedEvent) => void): boolean {
     try {
-      this.#events.append(event, { at, serial: report.serial, run: report.id }, (logged) => {
-        onNumbered(logged);
-        if (event.type !== 'command') this.#saveSummary(report);
-      });
+      this.#append(report, event, at, onNumbered);
       return true;
     } catch {
       return false;
     }
+  }
+
+  #append(report: RunReport, event: Event, at: number, onNumbered: (logged: LoggedEvent) => void): void {
+    this.#events.append(event, { at, serial: report.serial, run: report.id }, (logged) => {
+      onNumbered(logged);
+      if (event.type !== 'command') this.#saveSummary(report);
+    });
   }
 
   #saveSummary(report: RunReport): void {

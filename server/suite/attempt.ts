@@ -1,6 +1,8 @@
 /** One go at a job on one phone: begins the run, starts the agent, keeps the time limit and ends both. */
 import { mkdir, open } from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { BegunRun } from '../../stream/harness.ts';
 import type { RunReport } from '../../stream/report.ts';
 import type { EndStatus } from '../../stream/signals.ts';
 import { type AgentProcess, startAgent, variablesFor } from '../agents/process.ts';
@@ -17,7 +19,6 @@ import type { Suite } from './suite-file.ts';
 export interface Venue {
   api: Client;
   card: CallingCard;
-  proxy: string;
   data: string;
   batch: string;
   onLoop: Suite['onLoop'];
@@ -31,6 +32,7 @@ interface Ending {
 }
 
 const POLL_MS = 250;
+const RETRY_MS = 2000;
 
 /** Gives the finished run, or why the phone could not be had. */
 export async function attempt(job: Job, serial: string, venue: Venue): Promise<RunReport | string> {
@@ -39,16 +41,30 @@ export async function attempt(job: Job, serial: string, venue: Venue): Promise<R
   const ending = await work(job, run, venue).catch(
     (error: unknown): Ending => ({ status: 'interrupted', cause: messageOf(error).replace(/\.$/, '') }),
   );
-  return answer(
-    venue.api.runs[':id'].finish.$post({ param: { id: run.id }, json: { ...ending, shut: true } }),
-  );
+  return finish(run, ending, venue).catch((error: unknown) => {
+    if (!(error instanceof Problem) || error.code !== 'unavailable') throw error;
+    void finishLater(run, venue);
+    return error.message;
+  });
+}
+
+function finish({ id }: RunReport, ending: Ending, { api }: Venue): Promise<RunReport> {
+  return answer(api.runs[':id'].finish.$post({ param: { id }, json: { ...ending, shut: true } }));
+}
+
+/** Its phone is out of reach and its job goes to another, so the run must not count when the phone is back. */
+async function finishLater(run: RunReport, venue: Venue): Promise<void> {
+  const isDone = (): Promise<unknown> =>
+    finish(run, { status: 'interrupted', cause: 'The phone was lost' }, venue).catch(() => null);
+  do await sleep(RETRY_MS, null, { ref: false });
+  while (!venue.signal.aborted && !(await isDone()));
 }
 
 async function begin(
   { slot, task, instruction }: Job,
   serial: string,
   { api, batch, onLoop }: Venue,
-): Promise<RunReport | string> {
+): Promise<BegunRun | string> {
   const { graph, scenario, capabilities, reference, setup, start, maxSteps } = task;
   const { agent, condition, repeat } = slot;
   const trial = { task: slot.task, repeat, setup, start, maxSteps };
@@ -74,7 +90,7 @@ async function begin(
   }
 }
 
-async function work(job: Job, run: RunReport, venue: Venue): Promise<Ending> {
+async function work(job: Job, run: BegunRun, venue: Venue): Promise<Ending> {
   const agent = await launch(job, run, venue);
   const forget = venue.watchdog.watch(agent);
   try {
@@ -88,12 +104,12 @@ async function work(job: Job, run: RunReport, venue: Venue): Promise<Ending> {
 
 async function launch(
   { slot, agent, task, instruction }: Job,
-  run: RunReport,
-  { card, proxy, data }: Venue,
+  run: BegunRun,
+  { card, data }: Venue,
 ): Promise<AgentProcess> {
   const fields = {
     instruction,
-    serial: run.serial ?? '',
+    serial: run.adb.serial,
     task: slot.task,
     condition: slot.condition ?? '',
     repeat: String(slot.repeat),
@@ -103,7 +119,7 @@ async function launch(
   const file = agentLogOf(data, run.id);
   await mkdir(path.dirname(file), { recursive: true });
   const log = await open(file, 'w');
-  const env = { ...agent.env, ...variablesFor(card, proxy, run), STEPWATCH_INSTRUCTION: instruction };
+  const env = { ...agent.env, ...variablesFor(card, run), STEPWATCH_INSTRUCTION: instruction };
   return startAgent(fillIn(agent.command, fields), {
     env,
     cwd: agent.cwd,
@@ -127,7 +143,7 @@ async function supervise(
       };
     if (signal.aborted) return { status: 'interrupted', cause: 'Its suite was interrupted' };
 
-    const device = (await answer(api.devices.$get())).devices.find(({ serial }) => serial === run.serial);
+    const [device] = (await answer(api.devices.$get({ query: { serial: run.serial ?? '' } }))).devices;
     if (device?.state !== 'device') return { status: 'interrupted', cause: 'The phone was lost' };
     if (device.gate === 'stopped' || device.run !== run.id)
       return { status: 'stopped', cause: 'Its phone was stopped' };

@@ -81,7 +81,7 @@ export class Dispatcher {
 
   /** Those that are online, unless an operator has closed their gate. */
   async #phones(): Promise<Device[]> {
-    const { devices } = await answer(this.#venue.api.devices.$get());
+    const { devices } = await answer(this.#venue.api.devices.$get({ query: {} }));
     return devices.filter(
       ({ serial, state, gate, closedBy }) =>
         (this.#wanted.length === 0 || this.#wanted.includes(serial)) &&

@@ -29,8 +29,8 @@ export async function runSuite(suite: Suite, running: Running): Promise<SuitePro
   const { card, data, say } = running;
   const api = createClient(card);
   const jobs = await jobsOf(suite, api, data);
-  const { proxy, adbFault } = await answer(api.status.$get());
-  requirePhones((await answer(api.devices.$get())).devices, suite.phones, adbFault);
+  const { adbFault } = await answer(api.status.$get());
+  requirePhones((await answer(api.devices.$get({ query: {} }))).devices, suite.phones, adbFault);
 
   const plan = { suite: suite.name, slots: jobs.map(({ slot }) => slot) };
   const batch = await chooseBatch(api, plan, running, say);
@@ -47,7 +47,7 @@ export async function runSuite(suite: Suite, running: Running): Promise<SuitePro
       jobs.filter(({ slot }) => !done.has(keyOf(slot))),
       suite.attempts,
     );
-    const venue = { api, card, proxy, data, batch: batch.name, onLoop: suite.onLoop, watchdog, signal };
+    const venue = { api, card, data, batch: batch.name, onLoop: suite.onLoop, watchdog, signal };
     await new Dispatcher(venue, rota, suite.phones, say, { done: done.size, all: jobs.length }).work();
     await awaitJudge(batch, signal, say);
   } finally {

@@ -1,8 +1,7 @@
 /** The monitor's side of suites: each batch's progress, and which runner has it. Agents are only ever started by the runner. */
 import { group } from 'd3-array';
-import { resultOf } from '../../stream/results/result-of.ts';
-import type { Bench } from '../monitor/bench.ts';
-import type { Phone } from '../monitor/phone.ts';
+import type { RunSummary } from '../../stream/summary.ts';
+import type { Floor } from '../monitor/floor.ts';
 import { Problem } from '../problem.ts';
 import type { Store } from '../store/store.ts';
 import { keyOf, type Slot, type SuitePlan } from './plan.ts';
@@ -45,12 +44,12 @@ export const LEASE_MS = 10_000;
 
 export class Suites {
   readonly #store: Store;
-  readonly #bench: Bench;
+  readonly #floor: Floor;
   readonly #leases = new Map<string, Lease>();
 
-  constructor(store: Store, bench: Bench) {
+  constructor(store: Store, floor: Floor) {
     this.#store = store;
-    this.#bench = bench;
+    this.#floor = floor;
   }
 
   /** Newest first. */
@@ -69,9 +68,10 @@ export class Suites {
     if (!plan) throw new Problem('not_found', `No suite has a batch "${name}"`);
     const finished = group(this.#store.results.of([name]), keyOf);
     const running = new Map(
-      this.#phonesOf(name).flatMap(({ runs: { newest } }) =>
-        newest ? [[keyOf(resultOf(newest.report)), newest.report.id]] : [],
-      ),
+      this.#openRunsOf(name).map(({ id, agent, tags }) => [
+        keyOf({ ...tags, agent: agent ?? '', task: tags.task ?? '' }),
+        id,
+      ]),
     );
     const slots = plan.slots.map((slot): SlotProgress => {
       const results = finished.get(keyOf(slot)) ?? [];
@@ -121,8 +121,9 @@ export class Suites {
     if (lease?.runner !== runner) return;
     clearTimeout(lease.expiry);
     this.#leases.delete(name);
-    const ending = { status: 'interrupted', cause: 'Its suite was interrupted' } as const;
-    await Promise.all(this.#phonesOf(name).map((phone) => phone.stop('suite', ending)));
+    await Promise.all(
+      this.#openRunsOf(name).map((run) => this.#floor.interrupt(run, 'Its suite was interrupted')),
+    );
   }
 
   stop(name: string): void {
@@ -135,9 +136,7 @@ export class Suites {
     for (const { expiry } of this.#leases.values()) clearTimeout(expiry);
   }
 
-  #phonesOf(batch: string): Phone[] {
-    return this.#bench.phones.filter(({ runs: { newest } }) => {
-      return newest?.plan.trial && newest.report.status === 'running' && newest.report.tags.batch === batch;
-    });
+  #openRunsOf(batch: string): RunSummary[] {
+    return this.#store.runs.summariesWith('open').filter(({ tags }) => tags.repeat && tags.batch === batch);
   }
 }

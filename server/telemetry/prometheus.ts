@@ -12,17 +12,15 @@ export class Metrics {
   readonly #counting: Subscription;
 
   constructor(monitor: Monitor, webhooks: Webhook[]) {
-    const { bench, store } = monitor;
-    const devices = () => bench.phones.map(({ device }) => device);
+    const { floor, store } = monitor;
+    const devices = () => floor.devices;
     this.#gauge('phone', 'One for each phone', ['serial', 'state', 'gate'], () =>
       devices().map(({ serial, state, gate }) => [1, { serial, state, gate }]),
     );
     this.#gauge('held_commands', 'Commands that wait at a gate', [], () => [
       [devices().flatMap(({ held, heldTaps }) => [...held, ...heldTaps]).length],
     ]);
-    this.#gauge('open_runs', 'Runs that are going on', [], () => [
-      [bench.phones.filter(({ runs }) => runs.current).length],
-    ]);
+    this.#gauge('open_runs', 'Runs that are going on', [], () => [[store.runs.summariesWith('open').length]]);
     this.#gauge('lag_seconds', "How far the slowest run's analysis is behind", [], () => [
       [monitor.status.lagMs / 1000],
     ]);

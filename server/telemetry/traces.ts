@@ -11,8 +11,8 @@ import { Courier } from '../courier.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { VERSION } from '../package.ts';
 
-export function exportTraces({ store, log }: Monitor, url: string, consoleUrl: string): Courier {
-  const exporter = new OTLPTraceExporter({ url });
+export function exportTraces({ store, log, settings }: Monitor, consoleUrl: string): Courier {
+  const exporter = new OTLPTraceExporter(settings.traces);
   async function deliver({ run, serial }: LoggedEvent): Promise<void> {
     // The times of an imported log are made up.
     const report = run && serial ? store.runs.report(run) : null;

@@ -45,7 +45,7 @@ test.each([HOUR_MS, -HOUR_MS])(
   'a clock that is set by %i ms ends no run and raises no alarm, and is followed afterwards',
   async (shift) => {
     const { agent, api, stepwatch } = await startBench();
-    const { bench } = stepwatch.monitor;
+    const { bench } = stepwatch;
     await agent.walk(TO_COUPONS.slice(0, 2));
     const realNow = Date.now;
     const clock = vi.spyOn(Date, 'now').mockImplementation(() => realNow() + shift);

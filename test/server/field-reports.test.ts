@@ -111,7 +111,7 @@ test('a dead phone that adb still lists is stalled, which reads unlike offline a
   const { api, stepwatch } = await startBehind(async (chunk) =>
     isDead && chunk.includes('shell:') ? null : chunk,
   );
-  const { bench } = stepwatch.monitor;
+  const { bench } = stepwatch;
   isDead = true;
   await bench.probe(bench.find('phone'));
   expect((await api.device()).state).toBe('stalled');

@@ -304,7 +304,7 @@ test('an open gate ends each connection of noise, logs no fault and keeps nothin
       .map((each) => each.length ?? each)
       .every((count) => count > 0),
   ).toBe(true);
-  await expect.poll(() => stepwatch.monitor.bench.find('phone').gate.busy).toBe(false);
+  await expect.poll(() => stepwatch.bench.find('phone').gate.busy).toBe(false);
   expect([(await api.post('/devices/phone/stop')).timedOut, errors.mock.calls]).toEqual([false, []]);
 });
 

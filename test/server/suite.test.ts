@@ -156,7 +156,7 @@ test('a set-up that keeps failing is given up, without starting the agent', asyn
 test('a phone that hangs spoils the run that it makes fail', async () => {
   const { api, stepwatch } = await startBench();
   const { id } = await api.post('/runs', { batch: 'b', agent: 'a', trial: { task: 't' } });
-  vi.spyOn(stepwatch.monitor.bench.find('phone').remote, 'shell').mockRejectedValue(new Error('no answer'));
+  vi.spyOn(stepwatch.bench.find('phone').remote, 'shell').mockRejectedValue(new Error('no answer'));
   await api.post(`/runs/${id}/finish`, { status: 'stopped', success: false });
   expect(await api.get('/compare/report.json?batch=b')).toMatchObject({
     overall: { runs: 0 },

@@ -54,7 +54,7 @@ export function apiOf({ url, token }) {
 }
 
 /** Stepwatch before the adb server at `adb`. */
-export async function startMonitor(adb, overrides = {}) {
+export async function startMonitor(adb, { starter = startStepwatch, ...overrides } = {}) {
   const base = {
     port: 0,
     proxyPort: 0,
@@ -65,14 +65,14 @@ export async function startMonitor(adb, overrides = {}) {
   };
   const video = { source: 'screenshots', minFreeMegabytes: 0, ...overrides.video };
   const settings = settingsSchema.parse({ ...base, data: overrides.data ?? scratch(), ...overrides, video });
-  const stepwatch = await startStepwatch(settings);
+  const stepwatch = await starter(settings);
   let closing = null;
   const close = () => {
     closing ??= stepwatch.close();
     return closing;
   };
   onTestFinished(close);
-  const { proxy } = stepwatch.monitor;
+  const { proxy } = stepwatch;
   const ports = { port: Number(new URL(stepwatch.url).port), proxyPort: proxy.port };
   return {
     stepwatch,

@@ -8,7 +8,9 @@ import { ROOT, scratch } from './files.ts';
 
 /** Returns the program's path. Without it, the file's tests are skipped; in CI they fail. */
 export function needs(program) {
-  const found = spawnSync('sh', ['-c', `command -v ${program}`], { encoding: 'utf8' }).stdout.trim();
+  const found = spawnSync('sh', ['-c', `PATH="$PATH:/usr/sbin" command -v ${program}`], {
+    encoding: 'utf8',
+  }).stdout.trim();
   const complaint = `${program} is not installed`;
   if (!found && !process.env.CI) console.warn(`Skipping these tests: ${complaint}.`);
   beforeEach(({ skip }) => {

@@ -28,7 +28,7 @@ export async function startVideoBench(source, opening, { video, ...settings } = 
       return concat(from(opening), take.packet$).pipe(finalize(() => Object.assign(take, { isOver: true })));
     });
   const bench = await startBench({ ...(await filmedPhone(source, camera, video)), ...settings });
-  const live = bench.stepwatch.monitor.bench.find('phone').video;
+  const live = bench.stepwatch.bench.find('phone').video;
   const frames = (packets) => packets.filter(({ kind }) => kind !== 'config');
   const hasLast = (packets) => {
     const tail = frames(packets).at(-1).data.subarray(-3);

@@ -182,7 +182,7 @@ test.each(SOURCES)('video from %s comes whole through the real server', async (s
   const { api, serial, stepwatch } = await startRealBench(phone, { video });
   const { id } = await api.post('/runs');
   const tail = clip.at(-1).data.subarray(-16);
-  const { video: live } = stepwatch.monitor.bench.find(serial);
+  const { video: live } = stepwatch.bench.find(serial);
   await expect.poll(() => live.backlog[11] && tail.equals(live.backlog[11].data.subarray(-16))).toBe(true);
 
   expect((await api.post(`/runs/${id}/finish`)).gaps).toEqual([]);

@@ -181,7 +181,7 @@ describe('a virtual phone that films itself', () => {
       phone: await teahousePhone(filmWith(ffmpeg, keyFrameMs)),
       video: { source: 'screenrecord' },
     });
-    const live = bench.stepwatch.monitor.bench.find('phone').video;
+    const live = bench.stepwatch.bench.find('phone').video;
     await expect.poll(() => live.backlog.length).toBe(1);
     return { ...bench, live };
   };

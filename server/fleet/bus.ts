@@ -1,0 +1,134 @@
+/** One connection to NATS, with the streams and buckets of a lab. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  AckPolicy,
+  JetStreamApiCodes,
+  JetStreamApiError,
+  type JetStreamClient,
+  type JetStreamManager,
+  jetstreamManager,
+  RetentionPolicy,
+} from '@nats-io/jetstream';
+import { type KV, Kvm } from '@nats-io/kv';
+import { type ObjectStore, Objm } from '@nats-io/obj';
+import {
+  AuthorizationError,
+  connect,
+  credsAuthenticator,
+  type NatsConnection,
+  type NodeConnectionOptions,
+  nanos,
+} from '@nats-io/transport-node';
+import type { Settings } from '../../config/settings.ts';
+import { MEGABYTE, readBytes } from '../files/read.ts';
+import { messageOf, Problem } from '../problem.ts';
+import { BEAT_MS, BUCKETS, SILENCE_MS, STREAMS, subject, WORKERS } from './protocol.ts';
+
+export interface Bus {
+  nats: NatsConnection;
+  streams: JetStreamClient;
+  manager: JetStreamManager;
+  /** The lab's protocol, its members' names and its library. */
+  lab: KV;
+  /** Graphs and their pictures, by id. */
+  graphs: ObjectStore;
+  /** Aborts when the connection has ended. */
+  signal: AbortSignal;
+}
+
+/** The nodes keep their logs, so the stream need only bridge a hub's absence. */
+const KEEP_EVENTS_MS = 7 * 86_400_000;
+/** A job whose worker has said nothing for so long goes to another. */
+export const JOB_SILENCE_MS = SILENCE_MS;
+
+export async function optionsOf(settings: Settings): Promise<NodeConnectionOptions> {
+  const { nats = '', natsCreds, natsCa, natsCert, natsKey } = settings;
+  if (!nats) throw new Problem('usage', 'No NATS server is named', 'Give --nats nats://HOST:4222');
+  const urls = nats.split(',').map((each) => new URL(each.trim()));
+  const [user, pass] = [urls[0]?.username, urls[0]?.password].map(
+    (part) => new URLSearchParams(`p=${part?.replaceAll('+', '%2B').replaceAll('&', '%26')}`).get('p') ?? '',
+  );
+  const [creds, ca, cert, key] = await Promise.all(
+    [natsCreds, natsCa, natsCert, natsKey].map(async (file) =>
+      file ? readBytes(file, MEGABYTE) : undefined,
+    ),
+  );
+  const wantsTls = ca || cert || urls.some(({ protocol }) => protocol === 'tls:');
+  return {
+    servers: urls.map(({ host }) => host),
+    ...(pass ? { user, pass } : user && { token: user }),
+    ...(creds && { authenticator: credsAuthenticator(creds) }),
+    ...(wantsTls && { tls: { ca: ca?.toString(), cert: cert?.toString(), key: key?.toString() } }),
+    // The client would keep messages for later. A member joins anew instead, so nothing stale is ever sent.
+    reconnect: false,
+    timeout: SILENCE_MS / 2,
+    pingInterval: SILENCE_MS / 3,
+  };
+}
+
+/** Rejects with `unavailable` where trying again may help. */
+export async function openBus(options: NodeConnectionOptions): Promise<Bus> {
+  const place = `NATS at ${[options.servers].flat().join(', ')}`;
+  const nats = await connect(options).catch((error: unknown) => {
+    if (error instanceof AuthorizationError)
+      throw new Problem(
+        'forbidden',
+        `${place} refuses the login`,
+        'Check the user and password in --nats, or --nats-creds',
+      );
+    if (/certificate|tls|ssl/i.test(messageOf(error)))
+      throw new Problem(
+        'forbidden',
+        `TLS with ${place} failed (${messageOf(error)})`,
+        'Check --nats-ca, --nats-cert and --nats-key',
+      );
+    throw new Problem('unavailable', `${place} does not answer (${messageOf(error)}).`);
+  });
+  const ending = new AbortController();
+  void nats.closed().then(() => ending.abort());
+  try {
+    if (!nats.info?.jetstream)
+      throw new Problem('conflict', `${place} has no JetStream`, 'Start it with "nats-server -js"');
+    const manager = await jetstreamManager(nats);
+    await provide(manager);
+    const [lab, graphs] = [
+      await new Kvm(nats).create(BUCKETS.lab),
+      await new Objm(nats).create(BUCKETS.graphs),
+    ];
+    return { nats, streams: manager.jetstream(), manager, lab, graphs, signal: ending.signal };
+  } catch (error) {
+    await nats.close();
+    throw error instanceof Problem
+      ? error
+      : new Problem('unavailable', `JetStream of ${place} cannot be used (${messageOf(error)}).`);
+  }
+}
+
+/** Does `work` at once and then at this pace, for as long as the connection lasts. */
+export async function repeatOn({ signal }: Bus, work: () => unknown, pauseMs = BEAT_MS): Promise<void> {
+  while (!signal.aborted) {
+    await work();
+    await sleep(pauseMs, null, { signal }).catch(() => {});
+  }
+}
+
+/** A write that expected another state of its subject or key. */
+export function isOutrun(error: unknown): boolean {
+  return error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence;
+}
+
+/** What is there stays as it is, so that its replicas and limits can be changed with NATS's own tools. */
+async function provide({ streams, consumers }: JetStreamManager): Promise<void> {
+  const configs = [
+    { name: STREAMS.events, subjects: [subject('events', '*')], max_age: nanos(KEEP_EVENTS_MS) },
+    { name: STREAMS.jobs, subjects: [subject('jobs', '*')], retention: RetentionPolicy.Workqueue },
+  ];
+  for (const config of configs) await streams.info(config.name).catch(() => streams.add(config));
+  const workers = {
+    durable_name: WORKERS,
+    ack_policy: AckPolicy.Explicit,
+    ack_wait: nanos(JOB_SILENCE_MS),
+    max_ack_pending: -1,
+  };
+  await consumers.info(STREAMS.jobs, WORKERS).catch(() => consumers.add(STREAMS.jobs, workers));
+}

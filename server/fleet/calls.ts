@@ -1,0 +1,66 @@
+/** A request to another member's API, and its reply. */
+import { once } from 'node:events';
+import { type IncomingMessage, request } from 'node:http';
+import type { Socket } from 'node:net';
+import { json } from 'node:stream/consumers';
+import type { Actor } from '../../stream/actors.ts';
+import { messageOf, Problem, type ProblemCode } from '../problem.ts';
+import type { Member } from './member.ts';
+import { openTunnel, type Tunnel } from './tunnel.ts';
+
+export interface Call {
+  method?: string;
+  path: string;
+  body?: string | Buffer;
+  headers?: Record<string, string>;
+  actor?: Actor;
+}
+
+export const HEADERS = { deadline: 'stepwatch-deadline', seq: 'stepwatch-seq' };
+
+/** A request that takes longer to arrive is dropped. It is shorter than the silence after which its caller gives up. */
+const FRESH_MS = 3000;
+
+/** The deadline is in the far end's own time, so the clocks need not agree. */
+export function headersFor({ openedAt }: Tunnel, actor: Actor): Record<string, string> {
+  return {
+    authorization: `Bearer ${Buffer.from(JSON.stringify(actor)).toString('base64url')}`,
+    [HEADERS.deadline]: String(openedAt + FRESH_MS),
+  };
+}
+
+export async function call(
+  member: Member,
+  name: string,
+  { method, path, body, headers, actor }: Call,
+): Promise<IncomingMessage> {
+  const tunnel = await openTunnel(member.bus, name, 'http');
+  const sent = request({
+    method,
+    path,
+    headers: { ...headers, ...headersFor(tunnel, actor ?? { name: member.name, role: 'operator' }) },
+    createConnection: () => tunnel as unknown as Socket,
+  });
+  try {
+    const [response] = (await once(sent.on('error', () => {}).end(body), 'response')) as [IncomingMessage];
+    return response.once('close', () => tunnel.destroy());
+  } catch (error) {
+    throw new Problem(
+      'unavailable',
+      `The node "${name}" has not confirmed this (${messageOf(error)})`,
+      'It may have been done, and will not be done later',
+    );
+  }
+}
+
+/** As `call`, but a failure of the route rejects too. */
+export async function succeed(member: Member, name: string, asked: Call): Promise<IncomingMessage> {
+  const response = await call(member, name, asked);
+  if ((response.statusCode ?? 500) < 300) return response;
+  const { code, error } = (await json(response)) as { code: ProblemCode | 'internal'; error: string };
+  throw new Problem(code === 'internal' ? 'unavailable' : code, error);
+}
+
+export async function answerOf<T>(member: Member, name: string, asked: Call): Promise<T> {
+  return (await json(await succeed(member, name, asked))) as T;
+}

@@ -1,0 +1,41 @@
+/** A port on the hub's loopback for each node's proxy, so that an agent which is started beside the hub reaches any phone. */
+import { createServer } from 'node:net';
+import { pipeline } from 'node:stream';
+import { formatAddress } from '../../../config/settings.ts';
+import { failure, MAX_CONNECTIONS, SOCKET_OPTIONS } from '../../adb/wire.ts';
+import { type Listening, listen } from '../../listen.ts';
+import { messageOf } from '../../problem.ts';
+import type { Member } from '../member.ts';
+import { openTunnel } from '../tunnel.ts';
+
+export class AdbPorts {
+  readonly #member: Member;
+  readonly #ports = new Map<string, Promise<Listening>>();
+
+  constructor(member: Member) {
+    this.#member = member;
+  }
+
+  /** As HOST:PORT. */
+  async proxyOf(node: string): Promise<string> {
+    const port = this.#ports.get(node) ?? this.#open(node);
+    this.#ports.set(node, port);
+    return formatAddress((await port).address);
+  }
+
+  async close(): Promise<void> {
+    for (const port of this.#ports.values()) await (await port).close();
+  }
+
+  #open(node: string): Promise<Listening> {
+    const server = createServer(SOCKET_OPTIONS, (socket) => {
+      socket.on('error', () => {});
+      openTunnel(this.#member.bus, node, 'adb').then(
+        (tunnel) => pipeline(socket, tunnel, socket, () => {}),
+        (error: unknown) => socket.resume().end(failure(messageOf(error))),
+      );
+    });
+    server.maxConnections = MAX_CONNECTIONS;
+    return listen(server, { host: '127.0.0.1', port: 0 }, '--port');
+  }
+}

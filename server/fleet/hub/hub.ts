@@ -1,0 +1,101 @@
+/** One console for all nodes of a lab. */
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { Hono } from 'hono';
+import { concatMap, filter } from 'rxjs';
+import type { Settings } from '../../../config/settings.ts';
+import type { LoggedEvent } from '../../../stream/events.ts';
+import type { Front } from '../../api/app.ts';
+import { createLog } from '../../log.ts';
+import { openContext } from '../../monitor/context.ts';
+import { eraseRuns } from '../../monitor/deletion.ts';
+import { staffOf } from '../../monitor/monitor.ts';
+import { Problem } from '../../problem.ts';
+import { type Served, serveMonitor } from '../../stepwatch.ts';
+import { optionsOf } from '../bus.ts';
+import { WorkersJudge } from '../judging/workers-judge.ts';
+import { Member } from '../member.ts';
+import { HUB } from '../protocol.ts';
+import { openReception } from '../reception.ts';
+import { SharedLibrary } from '../shared-library.ts';
+import { acceptTunnels } from '../tunnel.ts';
+import { AdbPorts } from './adb-ports.ts';
+import { HubMonitor } from './hub-monitor.ts';
+import { Lab } from './lab.ts';
+import { Nodes } from './nodes.ts';
+import { overviewRoutes } from './overview.ts';
+import { relayRoutes } from './relay-routes.ts';
+import { relayVideo } from './relay-video.ts';
+import { Replica } from './replica.ts';
+import { Roster } from './roster.ts';
+
+export async function startHub(settings: Settings): Promise<Served & { member: Member }> {
+  if (existsSync(path.join(settings.data, 'node.json')))
+    throw new Problem(
+      'conflict',
+      `${settings.data} is the folder of a node`,
+      'Give the hub its own with --data',
+    );
+  const member = new Member(HUB, await optionsOf(settings), createLog(settings));
+  const workers = new WorkersJudge(member);
+  const staff = await staffOf(settings, settings.judge.workers ? workers : undefined);
+  // Recordings stay on the nodes, so there is nothing for ffmpeg to do.
+  const context = { ...openContext(settings), ffmpeg: null };
+  const { store, log } = context;
+
+  const replica = new Replica(store);
+  const roster = new Roster(replica);
+  const library = new SharedLibrary(store, member);
+  const lab = new Lab(store, member, roster);
+  const nodes = new Nodes({ store, member, roster, replica, library });
+  const monitor = new HubMonitor(context, lab, staff, nodes, roster);
+  const ports = new AdbPorts(member);
+  const front: Front = {
+    routes: new Hono()
+      .route('/', overviewRoutes(lab, roster, member))
+      .route('/', relayRoutes({ monitor, lab, nodes, library, ports })),
+    videoOf(serial) {
+      const place = lab.locate(serial);
+      return (viewer) => void relayVideo(viewer, member, place);
+    },
+  };
+  const served = await serveMonitor(monitor, front);
+
+  /** What a copied event asks of the hub, besides being stored. */
+  async function heed(event: LoggedEvent): Promise<void> {
+    if (event.type === 'run_deleted') await eraseRuns(monitor, [event.id]);
+    if (event.type === 'task') await library.fetch(event.task.graph);
+  }
+  const heeding = store.events.event$
+    .pipe(
+      filter(({ type, copyOf }) => copyOf !== undefined && (type === 'run_deleted' || type === 'task')),
+      concatMap((event) =>
+        heed(event).catch((error: unknown) => log.warn(error, `Event ${event.seq} could not be followed up`)),
+      ),
+    )
+    .subscribe();
+
+  async function close(): Promise<void> {
+    heeding.unsubscribe();
+    await Promise.all([member.close(), ports.close()]);
+    await served.close();
+  }
+
+  const http = openReception(served.parts, workers.routes);
+  try {
+    await member.join(
+      () => ({ role: 'hub' }),
+      [
+        (bus) => roster.listen(bus),
+        // With the library first, the copied runs get its version numbers.
+        (bus) => library.sync(bus).then(() => Promise.all([replica.follow(bus), library.keepInStep(bus)])),
+        (bus) => acceptTunnels(bus, HUB, { http }),
+        (bus) => workers.keepQueued(bus),
+      ],
+    );
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { ...served, member, close };
+}

@@ -1,0 +1,149 @@
+/** What the hub asks of its nodes. */
+import type { IncomingMessage } from 'node:http';
+import { buffer, json } from 'node:stream/consumers';
+import pLimit from 'p-limit';
+import { filter, firstValueFrom, startWith, timeout } from 'rxjs';
+import type { Progress } from '../../explore/progress.ts';
+import { Problem, type ProblemCode } from '../../problem.ts';
+import { picturesNamedIn } from '../../store/picture-store.ts';
+import type { Store } from '../../store/store.ts';
+import { answerOf, type Call, call, HEADERS, succeed } from '../calls.ts';
+import type { Member } from '../member.ts';
+import { labSerial } from '../protocol.ts';
+import type { SharedLibrary } from '../shared-library.ts';
+import { unreachable } from '../tunnel.ts';
+import type { Replica } from './replica.ts';
+import type { Roster } from './roster.ts';
+
+export interface Links {
+  store: Store;
+  member: Member;
+  roster: Roster;
+  replica: Replica;
+  library: SharedLibrary;
+}
+
+export interface Order extends Omit<Call, 'body'> {
+  body: Record<string, unknown>;
+}
+
+/** A reply waits no longer for its effects to show on the hub. */
+const CATCH_UP_MS = 5000;
+const PICTURES_AT_ONCE = 4;
+
+export class Nodes {
+  readonly #links: Links;
+  /** By id. */
+  readonly #explorers = new Map<string, string>();
+
+  constructor(links: Links) {
+    this.#links = links;
+  }
+
+  read(node: string, asked: Call): Promise<IncomingMessage> {
+    return call(this.#reaching(node), node, asked);
+  }
+
+  /** Resolves once the node has confirmed it. The node is given the graph and the pictures that the body names first. */
+  async order<T = Record<string, unknown>>(
+    node: string,
+    { body, ...asked }: Order,
+  ): Promise<{ status: number; reply: T }> {
+    const { store, library } = this.#links;
+    const member = this.#reaching(node);
+    const graph = typeof body.graph === 'string' ? store.graphs.find(body.graph)?.id : undefined;
+    if (graph) {
+      await library.share(graph);
+      await answerOf(member, node, { method: 'POST', path: `/lab/graphs/${graph}` });
+    }
+    const text = JSON.stringify({ ...body, ...(graph && { graph }) });
+    for (const picture of picturesNamedIn(text).filter((id) => store.pictures.has(id)))
+      await answerOf(member, node, {
+        method: 'POST',
+        path: '/api/pictures',
+        body: await store.pictures.read(picture),
+      });
+
+    const response = await call(member, node, {
+      ...asked,
+      body: text,
+      headers: { 'content-length': String(Buffer.byteLength(text)) },
+    });
+    const reply = Object(await json(response));
+    await this.#catchUp(node, Number(response.headers[HEADERS.seq]));
+    const status = response.statusCode ?? 500;
+    if (status >= 300)
+      throw new Problem(status === 500 ? 'unavailable' : (reply.code as ProblemCode), reply.error);
+    return { status, reply: this.asInLab(reply, node) };
+  }
+
+  /** A reply names its phone and its last event as the hub does. */
+  asInLab<T extends { serial?: unknown; id?: unknown }>(reply: T, node: string): T {
+    const run = 'seq' in reply &&
+      typeof reply.id === 'string' && { node, seq: this.#links.store.runs.summary(reply.id)?.seq ?? 0 };
+    return {
+      ...reply,
+      ...run,
+      ...(typeof reply.serial === 'string' && { serial: labSerial(reply.serial, node) }),
+    };
+  }
+
+  /** The nodes that may have a picture. That of a graph in the making is in no run. */
+  keepersOf(picture: string): string[] {
+    const { store, roster } = this.#links;
+    const showing = store.runs.nodesShowing(picture);
+    const keepers = showing.length > 0 ? showing : [...new Set(this.#explorers.values())];
+    return keepers.toSorted((a, b) => Number(!roster.presenceOf(a)) - Number(!roster.presenceOf(b)));
+  }
+
+  /** Copies pictures into the hub's store. Those that are out of reach are left out. */
+  async bringPictures(ids: string[]): Promise<void> {
+    const { pictures } = this.#links.store;
+    const bring = async (id: string): Promise<void> => {
+      for (const node of this.keepersOf(id)) {
+        if (pictures.has(id) || !this.#links.roster.presenceOf(node)) return;
+        const bytes = await succeed(this.#links.member, node, { path: `/api/pictures/${id}` })
+          .then(buffer)
+          .catch(() => null);
+        if (bytes) await pictures.put(bytes, id);
+      }
+    };
+    const inTurn = pLimit(PICTURES_AT_ONCE);
+    await Promise.all([...new Set(ids)].map((id) => inTurn(bring, id)));
+  }
+
+  /** Those of the nodes in reach. */
+  async explorations(): Promise<Progress[]> {
+    const { roster, member } = this.#links;
+    const lists = roster.reachable.map(async ({ name }) => {
+      const { explorations } = await answerOf<{ explorations: Progress[] }>(member, name, {
+        path: '/api/explorations',
+      }).catch(() => ({ explorations: [] }));
+      for (const { id } of explorations) this.#explorers.set(id, name);
+      return explorations.map((each) => this.asInLab(each, name));
+    });
+    return (await Promise.all(lists)).flat().sort((a, b) => b.startedAt - a.startedAt);
+  }
+
+  async explorerOf(id: string): Promise<string | undefined> {
+    if (!this.#explorers.has(id)) await this.explorations();
+    return this.#explorers.get(id);
+  }
+
+  #reaching(node: string): Member {
+    if (!this.#links.roster.presenceOf(node)) throw unreachable(node, 'it sends no heartbeat');
+    return this.#links.member;
+  }
+
+  async #catchUp(node: string, seq: number): Promise<void> {
+    const { roster, replica } = this.#links;
+    const log = roster.nodes.get(node)?.log ?? '';
+    await firstValueFrom(
+      replica.progress$.pipe(
+        startWith(null),
+        filter(() => !(replica.reached(log) < seq)),
+        timeout({ first: CATCH_UP_MS, with: () => [null] }),
+      ),
+    );
+  }
+}

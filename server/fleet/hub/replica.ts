@@ -1,0 +1,109 @@
+/** Copies the nodes' logs into the hub's: each event once, and each node's in their order. */
+import { setImmediate as breathe } from 'node:timers/promises';
+import { gunzipSync } from 'node:zlib';
+import { Subject } from 'rxjs';
+import type { LoggedEvent } from '../../../stream/events.ts';
+import { emptyReport, type RunReport } from '../../../stream/report.ts';
+import type { Store } from '../../store/store.ts';
+import type { Bus } from '../bus.ts';
+import { labSerial, STREAMS, type Stretch } from '../protocol.ts';
+
+interface Copy {
+  report: RunReport;
+  /** The node's number of its last event. */
+  seq: number;
+}
+
+export class Replica {
+  /** The stream has nothing more for us. */
+  isDrained = false;
+  /** After each stretch. */
+  readonly progress$ = new Subject<void>();
+  readonly #store: Store;
+  /** Those of the open runs, which get events all the time. */
+  readonly #open = new Map<string, Copy>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** How far a node's log has been copied. */
+  reached(log: string): number {
+    return this.#store.cursors.get(`log ${log}`) ?? 0;
+  }
+
+  async follow({ manager, streams, signal }: Bus): Promise<void> {
+    const { cursors } = this.#store;
+    const { created, state } = await manager.streams.info(STREAMS.events);
+    // A stream that was made anew counts from 1 again.
+    const cursor = `stream ${created}`;
+    const position = Math.min(cursors.get(cursor) ?? 0, state.last_seq);
+    this.isDrained = position === state.last_seq || state.messages === 0;
+    const consumer = await streams.consumers.get(STREAMS.events, { opt_start_seq: position + 1 });
+    for await (const message of await consumer.consume({
+      max_messages: 100,
+      abort_on_missing_resource: true,
+    })) {
+      if (signal.aborted) return;
+      this.take(JSON.parse(gunzipSync(message.data).toString()));
+      cursors.set(cursor, message.seq);
+      this.isDrained = message.info.pending === 0;
+      await breathe();
+    }
+    throw new Error('the stream of events has ended');
+  }
+
+  /** One that does not follow on what we have is left. The node is then asked to publish again from there. */
+  take({ node, log, after, upTo, events }: Stretch): void {
+    const { cursors } = this.#store;
+    const reached = this.reached(log);
+    if (after > reached || upTo <= reached) return;
+    for (const event of events.filter(({ seq }) => seq > reached))
+      this.#copy(this.#asInLab(event, node), node, () => cursors.set(`log ${log}`, event.seq));
+    cursors.set(`log ${log}`, upTo);
+    this.progress$.next();
+  }
+
+  /** `alongside` is stored with the event, so that no crash can part them. */
+  #copy({ seq, at, serial, run, ...body }: LoggedEvent, node: string, alongside: () => void): void {
+    const event = { ...body, copyOf: { node, seq } };
+    // A node's silences are about its own console and webhooks.
+    if (event.type === 'silence') return;
+    if (!run) {
+      this.#store.events.append(event, { at, serial, run }, alongside);
+      return;
+    }
+
+    const copy = this.#open.get(run) ?? this.#load(run, serial, node);
+    // A node that was restored from a backup has a new log, with runs that we know.
+    if (!copy || seq <= copy.seq || (copy.seq === 0 && event.type !== 'run_started')) return;
+    this.#open.delete(run);
+    this.#store.runs.copy(copy.report, event, at, alongside);
+    if (copy.report.status === 'running') this.#open.set(run, { report: copy.report, seq });
+  }
+
+  /** Null if the id is another's, as that of a log which was imported in two places. */
+  #load(run: string, serial: string | null, node: string): Copy | null {
+    const report = this.#store.runs.report(run);
+    if (!report) return { report: emptyReport(run, serial), seq: 0 };
+    const [last] = this.#store.events.read({ run, order: 'newest', limit: 1 });
+    return last?.copyOf?.node === node ? { report, seq: last.copyOf.seq } : null;
+  }
+
+  /** Serials get their node's name, and a graph the number that it has here. */
+  #asInLab(given: LoggedEvent, node: string): LoggedEvent {
+    const event = { ...given, serial: given.serial && labSerial(given.serial, node) };
+    if (event.type === 'device')
+      return { ...event, device: { ...event.device, serial: labSerial(event.device.serial, node) } };
+    if (event.type === 'control')
+      return {
+        ...event,
+        path: event.path.replace(/^\/api\/devices\/[^/]+/, (start) => labSerial(start, node)),
+      };
+    if (event.type !== 'task') return event;
+    return {
+      ...event,
+      task: { ...event.task, version: this.#store.graphs.versionOf(event.task.graph) ?? event.task.version },
+    };
+  }
+}

@@ -1,0 +1,81 @@
+/** Takes jobs from the lab's work queue. A job leaves the queue only once its owner has the verdict, or no longer wants one. */
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
+import { buffer } from 'node:stream/consumers';
+import type { JsMsg } from '@nats-io/jetstream';
+import type { Settings } from '../../../config/settings.ts';
+import { type Judge, judgeOf } from '../../judging/judge.ts';
+import { noJudge, openPanel } from '../../judging/panel.ts';
+import { createLog } from '../../log.ts';
+import { Problem } from '../../problem.ts';
+import { type Bus, JOB_SILENCE_MS, optionsOf } from '../bus.ts';
+import { answerOf, succeed } from '../calls.ts';
+import { Member } from '../member.ts';
+import { STREAMS, WORKERS, type WorkerNews } from '../protocol.ts';
+import type { Brief, Job } from './workers-judge.ts';
+
+/** A job whose owner is out of reach comes back after this long, and later each time. */
+const RETRY_MS = { first: 1000, longest: 30_000 };
+
+export async function startWorker(settings: Settings): Promise<{ member: Member; close(): Promise<void> }> {
+  const options = await optionsOf(settings);
+  const panel = await openPanel(settings);
+  if (!panel) throw noJudge();
+  const judge = judgeOf(panel);
+  const member = new Member(
+    `${hostname().replace(/[^\w-].*/, '')}-${randomBytes(3).toString('hex')}`,
+    options,
+    createLog(settings),
+  );
+  let working = 0;
+
+  async function takeJobs(bus: Bus): Promise<void> {
+    const queue = await bus.streams.consumers.get(STREAMS.jobs, WORKERS);
+    while (!bus.signal.aborted) {
+      const message = await queue.next();
+      if (!message) continue;
+      working += 1;
+      await carryOut(message, bus, member, judge).finally(() => working--);
+    }
+  }
+
+  const news = (): WorkerNews => ({
+    role: 'worker',
+    model: judge.model,
+    working,
+    spentToday: judge.spentToday,
+  });
+  await member.join(news, Array(settings.judge.concurrency).fill(takeJobs));
+  return { member, close: () => member.close().then(judge.close) };
+}
+
+async function carryOut(message: JsMsg, { nats }: Bus, member: Member, judge: Judge): Promise<void> {
+  const { id, owner } = message.json<Job>();
+  const path = `/lab/jobs/${id}`;
+  const stillWorking = setInterval(() => nats.isClosed() || message.working(), JOB_SILENCE_MS / 4);
+  try {
+    const { report, target } = await answerOf<Brief>(member, owner, { path });
+    let outage: unknown = null;
+    const verdict = await judge.verdictOn(report, target, (picture) =>
+      succeed(member, owner, { path: `/api/pictures/${picture}` })
+        .then(buffer)
+        .catch((error: unknown) => {
+          if (!isGone(error)) outage = error;
+          throw error;
+        }),
+    );
+    // The judge would take a picture that is out of reach for one that is missing.
+    if (outage) throw outage;
+    await answerOf(member, owner, { method: 'POST', path, body: JSON.stringify(verdict) });
+    message.ack();
+  } catch (error) {
+    if (isGone(error)) message.ack();
+    else message.nak(Math.min(RETRY_MS.first * message.info.deliveryCount, RETRY_MS.longest));
+  } finally {
+    clearInterval(stillWorking);
+  }
+}
+
+function isGone(error: unknown): boolean {
+  return error instanceof Problem && error.code === 'not_found';
+}

@@ -1,0 +1,88 @@
+/**
+ * Has the lab's workers give a member's verdicts. The member's log stays the true queue: a job only points at an entry of it,
+ * and of two answers to a job only the first is taken.
+ */
+import { randomBytes } from 'node:crypto';
+import { Hono } from 'hono';
+import type { RunReport } from '../../../stream/report.ts';
+import { NO_USAGE, type Target } from '../../../stream/verdicts.ts';
+import type { Judge, VerdictEvent } from '../../judging/judge.ts';
+import { Problem } from '../../problem.ts';
+import { type Bus, isOutrun, repeatOn } from '../bus.ts';
+import type { Member } from '../member.ts';
+import { subject } from '../protocol.ts';
+
+/** A message of the work queue. */
+export interface Job {
+  id: string;
+  owner: string;
+}
+
+export interface Brief {
+  report: RunReport;
+  target: Target;
+}
+
+/** In case NATS has lost its queue. */
+const REQUEUE_MS = 30_000;
+
+export class WorkersJudge implements Judge {
+  readonly model = "the lab's workers";
+  /** Each worker keeps its own account. */
+  readonly spentToday = NO_USAGE;
+  readonly #member: Member;
+  readonly #open = new Map<string, Brief & { settle(verdict: VerdictEvent): void }>();
+
+  constructor(member: Member) {
+    this.#member = member;
+  }
+
+  get routes(): Hono {
+    const jobOf = (id: string) => {
+      const job = this.#open.get(id);
+      if (!job) throw new Problem('not_found', 'The job is no longer open');
+      return job;
+    };
+    return new Hono()
+      .get('/jobs/:id', (c) => {
+        const { report, target } = jobOf(c.req.param('id'));
+        return c.json({ report, target } satisfies Brief);
+      })
+      .post('/jobs/:id', async (c) => {
+        const verdict = await c.req.json<VerdictEvent>();
+        jobOf(c.req.param('id')).settle(verdict);
+        this.#open.delete(c.req.param('id'));
+        return c.json({});
+      });
+  }
+
+  verdictOn(report: RunReport, target: Target): Promise<VerdictEvent> {
+    const id = randomBytes(12).toString('hex');
+    const { bus } = this.#member;
+    // Joining anew queues all that is open.
+    if (bus) this.#queue(bus, id).catch(() => bus.nats.close());
+    return new Promise((settle) => this.#open.set(id, { report, target, settle }));
+  }
+
+  keepQueued(bus: Bus): Promise<void> {
+    return repeatOn(
+      bus,
+      () => Promise.all([...this.#open.keys()].map((id) => this.#queue(bus, id))),
+      REQUEUE_MS,
+    );
+  }
+
+  close(): void {
+    this.#open.clear();
+  }
+
+  /** The stream refuses a job that it has already. */
+  async #queue({ streams }: Bus, id: string): Promise<void> {
+    const job: Job = { id, owner: this.#member.name };
+    await streams
+      .publish(subject('jobs', id), JSON.stringify(job), { expect: { lastSubjectSequence: 0 } })
+      .catch((error: unknown) => {
+        if (!isOutrun(error)) throw error;
+      });
+  }
+}

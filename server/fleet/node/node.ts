@@ -1,0 +1,64 @@
+/** A whole Stepwatch that is also a member of a lab. Nothing that it does for its phones waits for the lab. */
+import { connect } from 'node:net';
+import { pipeline } from 'node:stream';
+import type { Settings } from '../../../config/settings.ts';
+import { SOCKET_OPTIONS } from '../../adb/wire.ts';
+import { createLog } from '../../log.ts';
+import { Problem } from '../../problem.ts';
+import { type Stepwatch, startStepwatch } from '../../stepwatch.ts';
+import { optionsOf } from '../bus.ts';
+import { WorkersJudge } from '../judging/workers-judge.ts';
+import { Member } from '../member.ts';
+import { HUB, type NodeNews } from '../protocol.ts';
+import { openReception } from '../reception.ts';
+import { SharedLibrary } from '../shared-library.ts';
+import { acceptTunnels, type Tunnel } from '../tunnel.ts';
+import { identityOf } from './identity.ts';
+import { Publisher } from './publisher.ts';
+
+export async function startNode(settings: Settings): Promise<Stepwatch & { member: Member }> {
+  const options = await optionsOf(settings);
+  if (!settings.node || settings.node === HUB)
+    throw new Problem('usage', `A node needs a name other than "${HUB}"`, 'Give --node NAME');
+  const { node, log, keep } = await identityOf(settings.data, settings.node);
+  const member = new Member(node, options, createLog(settings));
+  const workers = new WorkersJudge(member);
+  const stepwatch = await startStepwatch(settings, settings.judge.workers ? workers : undefined);
+  const { monitor, proxy } = stepwatch;
+  const { store } = monitor;
+
+  const publisher = new Publisher(store, { node, log });
+  const library = new SharedLibrary(store, member);
+  const http = openReception(stepwatch.parts, library.routes, workers.routes);
+  const adb = (tunnel: Tunnel): unknown =>
+    pipeline(tunnel, connect({ ...proxy, ...SOCKET_OPTIONS }), tunnel, () => {});
+  const news = (): NodeNews => ({
+    role: 'node',
+    log,
+    lastSeq: store.events.lastSeq,
+    publishedSeq: publisher.publishedSeq,
+    serials: monitor.floor.devices.map(({ serial }) => serial),
+    status: monitor.status,
+  });
+
+  /** The hub should learn how the open runs ended. */
+  async function close(): Promise<void> {
+    await monitor.floor.close();
+    await publisher.caughtUp(member);
+    await member.close();
+    await stepwatch.close();
+  }
+
+  try {
+    await member.join(news, [
+      (bus) => acceptTunnels(bus, node, { http, adb }),
+      (bus) => keep().then(() => publisher.publish(bus)),
+      (bus) => library.keepInStep(bus),
+      (bus) => workers.keepQueued(bus),
+    ]);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { ...stepwatch, member, close };
+}

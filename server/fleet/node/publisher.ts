@@ -1,0 +1,106 @@
+/** Publishes a node's log from its store, in order. It has no queue, so an outage costs nothing but delay. */
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
+import type { LoggedEvent } from '../../../stream/events.ts';
+import type { Store } from '../../store/store.ts';
+import type { Bus } from '../bus.ts';
+import type { Member } from '../member.ts';
+import { SILENCE_MS, type Stretch, subject } from '../protocol.ts';
+
+const CURSOR = 'published';
+const MAX_EVENTS = 200;
+/** Room for NATS's own headers. */
+const SPARE_BYTES = 1024;
+
+export class Publisher {
+  publishedSeq: number;
+  readonly #store: Store;
+  readonly #identity: Pick<Stretch, 'node' | 'log'>;
+
+  constructor(store: Store, identity: Pick<Stretch, 'node' | 'log'>) {
+    this.#store = store;
+    this.#identity = identity;
+    this.publishedSeq = store.cursors.get(CURSOR) ?? 0;
+  }
+
+  async publish(bus: Bus): Promise<void> {
+    const { events } = this.#store;
+    let wake = (): void => {};
+    let rewindTo = Infinity;
+    const listening = events.event$.subscribe(() => wake());
+    bus.signal.addEventListener('abort', () => wake());
+    // The hub asks for this when it lacks what the stream no longer has.
+    bus.nats.subscribe(subject('rewind', this.#identity.node), {
+      callback(error, message) {
+        if (!error) rewindTo = Math.min(rewindTo, Number(message.string()) || 0);
+        wake();
+      },
+    });
+    try {
+      while (!bus.signal.aborted) {
+        [this.publishedSeq, rewindTo] = [Math.min(this.publishedSeq, rewindTo), Infinity];
+        if (this.publishedSeq < events.lastSeq) await this.#publishNext(bus);
+        else
+          await new Promise<void>((resolve) => {
+            wake = resolve;
+          });
+      }
+    } finally {
+      listening.unsubscribe();
+    }
+  }
+
+  /** Waits for that, but not for long, and not while the lab is out of reach. */
+  async caughtUp(member: Member): Promise<void> {
+    const deadline = performance.now() + SILENCE_MS;
+    while (member.bus && this.publishedSeq < this.#store.events.lastSeq && performance.now() < deadline)
+      await sleep(20);
+  }
+
+  async #publishNext({ nats, streams }: Bus): Promise<void> {
+    const { events, cursors } = this.#store;
+    const page = events.read({ after: this.publishedSeq, limit: MAX_EVENTS });
+    const { bytes, upTo } = this.#pack(
+      page,
+      page.at(-1)?.seq ?? events.lastSeq,
+      (nats.info?.max_payload ?? 0) - SPARE_BYTES,
+    );
+    await streams.publish(subject('events', this.#identity.node), bytes);
+    this.publishedSeq = upTo;
+    try {
+      cursors.set(CURSOR, upTo);
+    } catch {
+      // After a restart it is published again, and the hub drops it.
+    }
+  }
+
+  /** As many of the events as fit into one message. */
+  #pack(events: LoggedEvent[], upTo: number, maxBytes: number): { bytes: Buffer; upTo: number } {
+    const bytes = gzipSync(
+      JSON.stringify({ ...this.#identity, after: this.publishedSeq, upTo, events } satisfies Stretch),
+      { level: 1 },
+    );
+    const [first, second] = events;
+    if (bytes.length <= maxBytes || !first) return { bytes, upTo };
+    if (second) {
+      const half = events.slice(0, events.length >> 1);
+      return this.#pack(half, half.at(-1)?.seq ?? upTo, maxBytes);
+    }
+    const { seq, at, serial, run } = first;
+    return this.#pack(
+      [
+        {
+          type: 'gap',
+          cause: "An event was too large for NATS. The node's own console has it.",
+          seq,
+          at,
+          serial,
+          run,
+        },
+      ],
+      upTo,
+      Infinity,
+    );
+  }
+}

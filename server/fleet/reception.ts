@@ -1,0 +1,49 @@
+/** Serves a member's own API to the others, through tunnels. Whoever is on the lab's NATS account is trusted. */
+import { createServer } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { Hono, type MiddlewareHandler } from 'hono';
+import type { Actor } from '../../stream/actors.ts';
+import { Door } from '../access/door.ts';
+import { actorSchema } from '../access/tokens.ts';
+import { createApp, type Parts, problemHandler } from '../api/app.ts';
+import { createSockets } from '../api/sockets.ts';
+import { now } from '../clock.ts';
+import { Problem } from '../problem.ts';
+import { HEADERS } from './calls.ts';
+import type { Tunnel } from './tunnel.ts';
+
+/** The hub has checked the token, and says whose it was. */
+class LabDoor extends Door {
+  override actorOf(token = ''): Actor | null {
+    return (
+      actorSchema.safeParse(JSON.parse(Buffer.from(token, 'base64url').toString() || 'null')).data ?? null
+    );
+  }
+}
+
+/** `ownRoutes` are those that only members call. Returns the function that takes a tunnel. */
+export function openReception(
+  { monitor, webhooks, metrics }: Parts,
+  ...ownRoutes: Hono[]
+): (tunnel: Tunnel) => void {
+  const parts = { monitor, webhooks, metrics, door: new LabDoor(monitor.settings, '') };
+  const app = new Hono().onError(problemHandler(monitor)).use(refuseStale, async (c, next) => {
+    await next();
+    c.header(HEADERS.seq, String(monitor.store.events.lastSeq));
+  });
+  for (const routes of ownRoutes) app.route('/lab', routes);
+  app.route('/', createApp(parts));
+
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  createSockets(parts)(server);
+  return (tunnel) => server.emit('connection', tunnel);
+}
+
+const refuseStale: MiddlewareHandler = async (c, next) => {
+  if (now() <= Number(c.req.header(HEADERS.deadline))) return next();
+  throw new Problem(
+    'unavailable',
+    'The request took too long to reach its node, so nothing was done',
+    'Try again',
+  );
+};

@@ -1,0 +1,118 @@
+/** A lab on a real `nats-server`. */
+import { connect, createServer } from 'node:net';
+import { expect, onTestFinished } from 'vitest';
+import { settingsSchema } from '../../config/settings.ts';
+import { startHub } from '../../server/fleet/hub/hub.ts';
+import { startNode } from '../../server/fleet/node/node.ts';
+import { apiOf, serve, startBench } from './bench.ts';
+import { scratch } from './files.ts';
+import { freePort, start } from './programs.ts';
+
+export async function startNats(program, { port: given, store = scratch(), args = ['-js'] } = {}) {
+  const port = given ?? (await freePort());
+  const { child, output, done } = start(program, [
+    '-a',
+    '127.0.0.1',
+    '-p',
+    String(port),
+    '-sd',
+    store,
+    ...args,
+  ]);
+  await expect.poll(() => output.stderr).toContain('Server is ready');
+  const kill = () => child.kill('SIGKILL') && done;
+  return { port, store, url: `nats://127.0.0.1:${port}`, kill };
+}
+
+/** A bench that is a node. Only the hub has graphs, unless a test says otherwise. */
+export const startNodeBench = (nats, node, settings) =>
+  startBench({ nats: nats.url, node, graphs: undefined, starter: startNode, ...settings });
+
+export async function startHubOn(nats, overrides) {
+  const settings = settingsSchema.parse({
+    nats: nats.url,
+    port: 0,
+    data: scratch(),
+    logLevel: 'silent',
+    ...overrides,
+  });
+  const hub = await startHub(settings);
+  onTestFinished(hub.close);
+  return { hub, settings, api: apiOf(hub) };
+}
+
+export const statesOf = (api) =>
+  expect.poll(async () =>
+    Object.fromEntries((await api.get('/devices')).devices.map(({ serial, state }) => [serial, state])),
+  );
+
+/** A way to NATS that can be cut. What was sent meanwhile is not lost, but comes late, as with TCP. */
+export async function startLink({ port }) {
+  const pairs = new Set();
+  const cut = { up: false, down: false };
+  const apply = () => {
+    for (const { near, far } of pairs) {
+      near[cut.up ? 'pause' : 'resume']();
+      far[cut.down ? 'pause' : 'resume']();
+    }
+  };
+  const link = { bytesUp: 0, onUp: () => {} };
+  const server = createServer((near) => {
+    const far = connect(port, '127.0.0.1');
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ])
+      from
+        .on('data', (chunk) => to.write(chunk))
+        .on('error', () => {})
+        .on('close', () => to.end());
+    near.on('data', (chunk) => {
+      link.bytesUp += chunk.length;
+      link.onUp(chunk);
+    });
+    pairs.add({ near, far });
+    apply();
+  });
+  const set = (state) => apply(Object.assign(cut, state));
+  const url = `nats://127.0.0.1:${(await serve(server)).address.port}`;
+  return Object.assign(link, {
+    url,
+    cut: (state = { up: true, down: true }) => set(state),
+    mend: () => set({ up: false, down: false }),
+  });
+}
+
+async function logOf(api) {
+  const log = [];
+  for (let page = null; page?.length !== 0; log.push(...page))
+    page = (await api.get(`/events?limit=5000&after=${log.at(-1)?.seq ?? 0}`)).events;
+  return log;
+}
+
+/** `nodes` are their APIs, by name. Returns the number of events. */
+export async function expectSameLogs(hub, nodes) {
+  let count = 0;
+  for (const [name, node] of Object.entries(nodes)) {
+    const read = async () => {
+      const own = await logOf(node);
+      const copied = (await logOf(hub))
+        .filter(({ copyOf }) => copyOf?.node === name)
+        .map(({ copyOf, ...event }) => ({ ...event, seq: copyOf.seq }));
+      return { own, copied: JSON.parse(JSON.stringify(copied).replaceAll(`@${name}`, '')) };
+    };
+    let logs = null;
+    await expect
+      .poll(
+        async () => {
+          logs = await read();
+          return logs.own.length - logs.copied.length;
+        },
+        { interval: 250 },
+      )
+      .toBe(0);
+    expect(logs.copied).toEqual(logs.own);
+    count += logs.own.length;
+  }
+  return count;
+}

@@ -1,0 +1,271 @@
+import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { NamedTokens } from '../../server/access/tokens.ts';
+import { BAZAAR, Bazaar } from '../../server/demo/bazaar/bazaar.ts';
+import { writeSuite } from '../../server/demo/suite.ts';
+import { backUp } from '../../server/store/backup.ts';
+import { Android } from '../../server/virtual/android.ts';
+import { apiOf, inputsOf } from '../support/bench.ts';
+import { graphsFolder, INTO_LOOP, scratch, screenFile, TO_COUPONS, write } from '../support/files.ts';
+import {
+  expectSameLogs,
+  startHubOn,
+  startLink,
+  startNats,
+  startNodeBench,
+  statesOf,
+} from '../support/lab.ts';
+import { cli, needs } from '../support/programs.ts';
+
+const program = needs('nats-server');
+const openssl = needs('openssl');
+const TASK = { graph: 'teahouse', task: 'order-with-coupon' };
+
+async function startLab(names, nodeSettings) {
+  const nats = await startNats(program);
+  const nodes = await Promise.all(names.map((name) => startNodeBench(nats, name, nodeSettings)));
+  const hub = await startHubOn(nats, { graphs: graphsFolder });
+  await statesOf(hub.api).toEqual(Object.fromEntries(names.map((name) => [`phone@${name}`, 'device'])));
+  return { nats, nodes, ...hub };
+}
+
+test("equal serials stay distinct, and the hub's routes work each node's phone and runs under the caller's name", async () => {
+  const { api, hub, settings, nodes } = await startLab(['a', 'b']);
+  const [a, b] = nodes;
+  const night = apiOf({
+    ...hub,
+    token: await new NamedTokens(settings.data).add({ name: '夜班', role: 'operator' }),
+  });
+  expect((await (await api.send('POST', '/devices/phone/stop')).json()).error).toContain('phone@a, phone@b');
+
+  const reference = (await api.post('/pictures', readFileSync(screenFile('club')))).id;
+  const { id, serial } = await api.post('/runs', { serial: 'phone@b', reference, ...TASK });
+  await b.agent.walk(INTO_LOOP);
+  expect(await night.post('/devices/phone@b/stop')).toMatchObject({
+    serial,
+    gate: 'stopped',
+    timedOut: false,
+  });
+  // Nothing is polled: an answer comes once the hub has what it led to.
+  const report = await api.get(`/runs/${id}`);
+  expect(report).toMatchObject({
+    ...(await b.api.run()),
+    seq: report.seq,
+    serial: 'phone@b',
+    node: 'b',
+    status: 'stopped',
+    loops: [{ from: 4 }],
+  });
+  expect([
+    (await api.device('phone@a')).gate,
+    (await api.device('phone@b')).gate,
+    inputsOf(a.android),
+  ]).toEqual(['open', 'stopped', []]);
+  expect((await api.get('/events?type=control')).events.at(-1)).toMatchObject({
+    actor: '夜班',
+    path: '/api/devices/phone@b/stop',
+  });
+
+  await night.post(`/runs/${id}/alarms/${report.alarms[0].id}/acknowledge`);
+  await api.post(`/runs/${id}/corrections`, { field: 'outcome', value: true, reason: 'fine' });
+  expect(await b.api.run()).toMatchObject({
+    alarms: [{ acknowledgedBy: '夜班' }],
+    outcome: { source: 'person' },
+  });
+  expect((await api.get('/compare/report.json')).overall).toMatchObject({ runs: 1, sr: 1 });
+  expect((await api.send('POST', `/runs/${id}/steps`, { typo: 1 })).status).toBe(400);
+  await api.post('/devices/phone@b/reset', { clearData: ['com.shop'], confirm: 'phone@b' });
+  expect(b.android.received).toContain('pm clear com.shop');
+
+  for (const route of [
+    `/pictures/${report.steps[1].after}`,
+    '/devices/phone@a/screen',
+    `/runs/${id}/export.zip`,
+  ])
+    expect((await (await api.send('GET', route)).arrayBuffer()).byteLength, route).toBeGreaterThan(1000);
+  expect(hub.monitor.store.pictures.has(report.steps[1].after)).toBe(false);
+  await expectSameLogs(api, { a: a.api, b: b.api });
+
+  expect((await api.post('/deletions', { olderThanDays: 0 })).deleted).toEqual([id]);
+  for (const each of [api, b.api]) await expect.poll(async () => (await each.get('/runs')).runs).toEqual([]);
+});
+
+test('the lab has one library: a task is learnt on the hub, edited on a node, and an old file undoes nothing', async () => {
+  const { api, nats, nodes } = await startLab(['a']);
+  const [a] = nodes;
+  const { id } = await a.api.post('/runs', { instruction: 'Open the coupons' });
+  await a.agent.walk(TO_COUPONS);
+  await a.api.post(`/runs/${id}/finish`);
+  await expect.poll(async () => (await api.get('/runs')).runs[0]?.status).toBe('completed');
+  const { graph } = await api.post(`/runs/${id}/learn`, { graph: 'learnt' });
+  expect(await api.get(`/runs/${id}`)).toMatchObject({ task: { graph: graph.id }, metrics: { cr: 1 } });
+
+  const idsOf = async (member) =>
+    Object.fromEntries((await member.get('/graphs')).graphs.map((each) => [each.name, each.id]));
+  await expect.poll(() => idsOf(a.api)).toEqual(await idsOf(api));
+  const edited = await a.api.post('/graphs/teahouse/edits', { type: 'rename', state: 'menu', name: '菜单' });
+  await expect.poll(() => idsOf(api)).toEqual({ learnt: graph.id, teahouse: edited.id });
+
+  await api.send('DELETE', '/graphs/learnt');
+  const late = await startNodeBench(nats, 'late', { graphs: graphsFolder });
+  for (const member of [late.api, a.api, api])
+    await expect.poll(() => idsOf(member)).toEqual({ teahouse: edited.id });
+});
+
+test("an exploration runs on a node, and its graph comes into the hub's library", async () => {
+  const { api } = await startLab(['a'], { phone: new Android(new Bazaar()), explore: { waitSeconds: 0 } });
+  const { id, serial } = await api.post('/explorations', { app: BAZAAR, maxTurns: 2 });
+  expect(serial).toBe('phone@a');
+  await expect.poll(async () => (await api.get(`/explorations/${id}`)).status).not.toBe('running');
+  expect((await api.get('/explorations')).explorations).toMatchObject([{ id, serial }]);
+  const [picture] = (await api.get(`/explorations/${id}/graph`)).graph.states[0].screenshots;
+  expect((await api.send('GET', `/pictures/${picture}`)).status).toBe(200);
+  await expect.poll(async () => (await api.get('/graphs')).graphs).toHaveLength(2);
+});
+
+test('a suite beside the hub uses the phones of two nodes', async () => {
+  const { settings, nodes, api } = await startLab(['a', 'b']);
+  const demo = readFileSync(await writeSuite(scratch(), 'teahouse'), 'utf8');
+  const { agents, tasks, graph } = parse(demo);
+  const file = write(scratch(), 'shop.yaml', { graph, agents, tasks: tasks.slice(-1) });
+  const { status, stdout, stderr } = await cli(['suite', file, '--data', settings.data, '--json']);
+  expect([status, JSON.parse(stdout).overall.runs], stderr).toEqual([0, 4]);
+  const { runs } = await api.get('/runs');
+  expect(new Set(runs.map(({ serial }) => serial))).toEqual(new Set(['phone@a', 'phone@b']));
+  expect(
+    runs.every(({ stepCount }) => stepCount > 1) &&
+      nodes.every(({ android }) => inputsOf(android).length > 0),
+  ).toBe(true);
+});
+
+test('a hub that starts late gets all from the nodes though NATS has lost it, and a restored node doubles nothing', async () => {
+  const first = await startNats(program);
+  const node = await startNodeBench(first, 'a');
+  await node.agent.walk(INTO_LOOP);
+  await node.api.post('/devices/phone/stop');
+  const { store } = node.stepwatch.monitor;
+  await expect.poll(() => store.cursors.get('published')).toBe(store.events.lastSeq);
+  await first.kill();
+  const nats = await startNats(program, { port: first.port });
+  await node.api.post('/devices/phone/reset');
+
+  const { api } = await startHubOn(nats);
+  await expectSameLogs(api, { a: node.api });
+  const before = await api.run();
+
+  const data = path.join(scratch(), 'restored');
+  await backUp(node.settings.data, data);
+  await node.close();
+  const restored = await startNodeBench(nats, 'a', { data });
+  await restored.agent.walk(TO_COUPONS);
+  await expect.poll(async () => (await api.get('/runs')).runs).toHaveLength(2);
+  expect(await api.get(`/runs/${before.id}`)).toEqual(before);
+});
+
+test('an event that is too large for NATS leaves a gap, and holds up no other', async () => {
+  const { api, nodes } = await startLab(['a']);
+  const { monitor } = nodes[0].stepwatch;
+  const { id } = await api.post('/runs');
+  monitor.store.runs.record(
+    monitor.report(id),
+    { type: 'gap', cause: randomBytes(2 ** 21).toString('base64') },
+    0,
+  );
+  await api.post(`/runs/${id}/finish`);
+  expect(await api.run()).toMatchObject({
+    status: 'completed',
+    gaps: [{ cause: expect.stringContaining('too large for NATS') }],
+  });
+});
+
+describe('a stop', () => {
+  async function startBehindLink() {
+    const nats = await startNats(program);
+    const link = await startLink(nats);
+    const node = await startNodeBench(link, 'a');
+    const { api } = await startHubOn(nats);
+    await statesOf(api).toEqual({ 'phone@a': 'device' });
+    const stop = async () => {
+      const response = await api.send('POST', '/devices/phone@a/stop');
+      return `${response.status} ${(await response.json()).error}`;
+    };
+    return { link, node, api, stop };
+  }
+
+  test('that cannot reach its node says so, and is not carried out when the link is back', async () => {
+    const { link, node, api, stop } = await startBehindLink();
+    link.cut();
+    expect(await stop()).toMatch(/^503 The node "a" is out of reach.*nothing was done/);
+    await statesOf(api).toEqual({ 'phone@a': 'unreachable' });
+    expect((await api.get('/fleet')).nodes).toMatchObject([{ name: 'a', isReachable: false }]);
+    expect(await stop()).toContain('no heartbeat');
+    link.mend();
+    await statesOf(api).toEqual({ 'phone@a': 'device' });
+    expect([
+      (await api.post('/devices/phone@a/pause')).gate,
+      (await node.api.get('/events?type=control')).events.length,
+    ]).toEqual(['paused', 1]);
+  });
+
+  test('that is held up on its way is dropped as stale', async () => {
+    const { link, node, stop } = await startBehindLink();
+    link.onUp = (chunk) => {
+      if (!chunk.includes('openedAt')) return;
+      link.cut({ down: true });
+      setTimeout(link.mend, 3300);
+    };
+    expect(await stop()).toMatch(/^503 .*(took too long|has not confirmed)/);
+    expect((await node.api.device()).gate).toBe('open');
+  });
+});
+
+test('a name that is taken, another name for a folder and another protocol are refused', async () => {
+  const { nats, nodes, hub } = await startLab(['a']);
+  await expect(startNodeBench(nats, 'a')).rejects.toThrow('Another Stepwatch in this lab is called "a"');
+  await expect(startHubOn(nats)).rejects.toThrow('is called "hub"');
+  await nodes[0].close();
+  const { data } = nodes[0].settings;
+  await expect(startNodeBench(nats, 'b', { data })).rejects.toThrow('holds the runs of the node "a"');
+  await (await startNodeBench(nats, 'a', { data })).close();
+
+  await hub.member.bus.lab.put('protocol', JSON.stringify({ protocol: 2, version: '9.0.0' }));
+  await expect(startNodeBench(nats, 'c')).rejects.toThrow('The lab speaks protocol 2, of Stepwatch 9.0.0');
+});
+
+test('a login and TLS with a client certificate work, and each fault of them is named', async () => {
+  const [cert, key] = ['cert.pem', 'key.pem'].map((name) => path.join(scratch(), name));
+  const request =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=lab -addext subjectAltName=DNS:localhost'.split(
+      ' ',
+    );
+  execFileSync(openssl, [...request, '-out', cert, '-keyout', key], { stdio: 'ignore' });
+  const args = [
+    '-js',
+    '--user',
+    'lab',
+    '--pass',
+    'p@ss+1',
+    '--tlsverify',
+    '--tlscert',
+    cert,
+    '--tlskey',
+    key,
+    '--tlscacert',
+    cert,
+  ];
+  const { port } = await startNats(program, { args });
+  const at = (password) => ({ url: `tls://lab:${password}@localhost:${port}` });
+  const tls = { natsCa: cert, natsCert: cert, natsKey: key };
+
+  await expect(startNodeBench(at('wrong'), 'a', tls)).rejects.toThrow('refuses the login');
+  await expect(startNodeBench(at('p%40ss+1'), 'a')).rejects.toThrow('Check --nats-ca');
+  await startNodeBench(at('p%40ss+1'), 'a', tls);
+  await statesOf((await startHubOn(at('p%40ss+1'), tls)).api).toEqual({ 'phone@a': 'device' });
+  await expect(startNodeBench(await startNats(program, { args: [] }), 'a')).rejects.toThrow(
+    'has no JetStream',
+  );
+});
