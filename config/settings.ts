@@ -14,7 +14,7 @@ const token = z
 
 const webAddress = (example: string, instead = '') =>
   z
-    .url({ protocol: /^https?$/, error: `expected an address such as ${example}` })
+    .url({ protocol: /^https?$/, abort: true, error: `expected an address such as ${example}` })
     .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), `leave out the login${instead}`);
 
 const hook = z.strictObject({ url: webAddress('https://example.com/hook').optional() });

@@ -11,6 +11,7 @@ import { createSockets } from './api/sockets.ts';
 import type { Judge } from './judging/judge.ts';
 import { Bench } from './monitor/bench.ts';
 import { openContext } from './monitor/context.ts';
+import { NO_PHONES } from './monitor/floor.ts';
 import { Monitor, staffOf } from './monitor/monitor.ts';
 import { Metrics } from './telemetry/prometheus.ts';
 
@@ -43,6 +44,13 @@ export async function startStepwatch(settings: Settings, judge?: Judge): Promise
     throw error;
   }
   return { ...(await serveMonitor(monitor)), bench, proxy: bench.proxy };
+}
+
+/** A monitor of the data folder alone, on a free port of loopback. */
+export async function startArchive(given: Settings): Promise<Served> {
+  const settings = { ...given, host: '127.0.0.1', port: 0, tls: {} };
+  const staff = await staffOf(settings);
+  return serveMonitor(new Monitor(openContext(settings), NO_PHONES, staff));
 }
 
 /** Closing what it gives closes the monitor too, and so does a failure. */

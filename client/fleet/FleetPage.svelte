@@ -12,7 +12,7 @@ const source = new Resource(() => answer(fleetApi.fleet.$get()));
 $effect(() => whileOpen(source));
 </script>
 
-{#snippet head(...headings: string[])}
+{#snippet head(headings: string[])}
   <thead>
     <tr>
       {#each headings as heading (heading)}
@@ -36,7 +36,7 @@ $effect(() => whileOpen(source));
       {:else}
         <div class="panel scroller">
           <table aria-label="Nodes">
-            {@render head('Node', 'State', 'Phones online', 'Lag', 'Backlog', 'Judge', 'Version')}
+            {@render head(['Node', 'State', 'Phones online', 'Lag', 'Backlog', 'Judge', 'Version'])}
             <tbody>
               {#each nodes as {
                 name,
@@ -83,7 +83,7 @@ $effect(() => whileOpen(source));
       {:else}
         <div class="panel scroller">
           <table aria-label="Workers">
-            {@render head('Worker', 'Model', 'In hand', 'Tokens today', 'Version')}
+            {@render head(['Worker', 'Model', 'In hand', 'Tokens today', 'Version'])}
             <tbody>
               {#each workers as { name, model, working, spentToday, version } (name)}
                 <tr>

@@ -1,33 +1,53 @@
 /** Finds the monitor that a command should talk to. */
 import { formatAddress, type Settings } from '../../config/settings.ts';
 import { type CallingCard, readCard } from '../api/calling-card.ts';
-import { createClient } from '../api/client.ts';
+import { answer, createClient } from '../api/client.ts';
+import { isDefaultData } from '../files/settings-file.ts';
 import { reachableAt } from '../listen.ts';
 import { Problem } from '../problem.ts';
+import type { Served } from '../stepwatch.ts';
+import { isInUse } from '../store/database.ts';
 
-/** The one that uses the data folder, or else the one on the configured port. Null if none is up. */
+type Work<T> = (card: CallingCard) => Promise<T>;
+
+/** The one that uses the data folder. Where no folder was chosen, the one on the configured port will do. Null if none is up. */
 export async function findMonitor(settings: Settings): Promise<CallingCard | null> {
-  const left = await readCard(settings.data);
-  if (left && (await answers(left).catch(() => false))) return left;
+  const own = await monitorOfFolder(settings);
+  if (own || !isDefaultData(settings) || settings.port === 0) return own;
   const configured = {
     url: `http://${formatAddress(reachableAt(settings))}`,
     token: settings.token ?? 'none',
   };
-  return settings.port !== 0 && (await answers(configured)) ? configured : null;
+  return (await answers(configured)) ? configured : null;
 }
 
 /** Starts a monitor for as long as `work` takes, if none is up. */
-export async function withMonitor<T>(
-  settings: Settings,
-  work: (card: CallingCard) => Promise<T>,
-): Promise<T> {
+export async function withMonitor<T>(settings: Settings, work: Work<T>): Promise<T> {
   const found = await findMonitor(settings);
-  const own = found ? null : await (await import('../stepwatch.ts')).startStepwatch(settings);
-  try {
-    return await work((own ?? found) as CallingCard);
-  } finally {
-    await own?.close();
-  }
+  if (!found) return withOwn(await (await import('../stepwatch.ts')).startStepwatch(settings), work);
+  if (settings.hideTypedText && !(await answer(createClient(found).status.$get())).hideTypedText)
+    throw new Problem(
+      'conflict',
+      `The Stepwatch at ${found.url} keeps typed text`,
+      'Start that one with --hide-typed-text',
+    );
+  return work(found);
+}
+
+/** For work on the data folder, which must never reach another folder's monitor, and needs no phone. */
+export async function withArchive<T>(settings: Settings, work: Work<T>): Promise<T> {
+  const found = await monitorOfFolder(settings);
+  return found ? work(found) : withOwn(await (await import('../stepwatch.ts')).startArchive(settings), work);
+}
+
+function withOwn<T>(own: Served, work: Work<T>): Promise<T> {
+  return work(own).finally(own.close);
+}
+
+/** A monitor that was killed leaves its card behind, and one of a copy of the folder may have its port and token now. */
+async function monitorOfFolder({ data }: Settings): Promise<CallingCard | null> {
+  const left = await readCard(data);
+  return left && isInUse(data) && (await answers(left).catch(() => false)) ? left : null;
 }
 
 /** Rejects if something answers that we cannot use. */

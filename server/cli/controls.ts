@@ -1,10 +1,12 @@
 /** The console's buttons for a phone, for a terminal or a script. */
+
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { Device } from '../../stream/events.ts';
 import { answer, type Client, createClient, phoneParam } from '../api/client.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { Problem } from '../problem.ts';
-import { findMonitor } from './connect.ts';
+import { findMonitor, withMonitor } from './connect.ts';
 import { type Flags, withOptions } from './options.ts';
 import { printJson, speaker, warn } from './terminal.ts';
 
@@ -33,12 +35,16 @@ export function addControls(program: Command): void {
         .option('--clear-data <package...>', 'also erase the data of these apps')
         .option('--confirm <serial>', 'the serial once more, to confirm the erasing');
     }
-    withOptions(command, 'port', 'data', 'config', 'json').action(
+    withOptions(command, 'port', 'proxyPort', 'adb', 'data', 'config', 'json').action(
       async (serial: string, flags: ControlFlags) => {
-        const card = await findMonitor(await loadSettings(flags, process.env));
-        if (!card)
+        const settings = await loadSettings(flags, process.env);
+        // A gate stays closed after the monitor of a `run` has ended, so opening it may start one.
+        const mayStart = (control === 'resume' || control === 'reset') && existsSync(settings.data);
+        if (!mayStart && !(await findMonitor(settings)))
           throw new Problem('unavailable', 'No Stepwatch is running', 'If one is, give its --data folder');
-        const result = await send(createClient(card), control, serial, flags);
+        const result = await withMonitor({ ...settings, hideTypedText: false }, (card) =>
+          send(createClient(card), control, serial, flags),
+        );
         for (const action of result.cutOff ?? [])
           warn(`"${action}" timed out and was cut off. It may still take effect.`);
         for (const { cause, stoppable } of result.gate === 'open' ? [] : result.blindSpots)

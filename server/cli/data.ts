@@ -9,7 +9,7 @@ import { numeral } from '../files/numeral.ts';
 import { loadSettings } from '../files/settings-file.ts';
 import { Problem } from '../problem.ts';
 import { backUp } from '../store/backup.ts';
-import { withMonitor } from './connect.ts';
+import { withArchive } from './connect.ts';
 import { checkFlags, type Flags, withOptions } from './options.ts';
 import { printJson, section, speaker } from './terminal.ts';
 
@@ -19,7 +19,7 @@ interface DeleteFlags extends Flags {
 }
 
 const choiceSchema = z.object({
-  batch: z.string().min(1).optional(),
+  batch: z.string().min(1, 'write a name').optional(),
   'older-than': numeral.pipe(z.number().min(0)).optional(),
 });
 
@@ -46,33 +46,31 @@ export function addDelete(program: Command): void {
     .option('--batch <name>', 'the runs of this batch')
     .option('--older-than <days>', 'the runs that began more than so many days ago')
     .option('--dry-run', 'only list them');
-  withOptions(command, 'port', 'proxyPort', 'adb', 'data', 'config', 'json').action(
-    async (ids: string[], flags: DeleteFlags) => {
-      const { batch, 'older-than': olderThanDays } = checkFlags(choiceSchema, {
-        ...flags,
-        'older-than': flags.olderThan,
-      });
-      if (ids.length === 0 && !batch && olderThanDays === undefined)
-        throw new Problem('usage', 'No run is named', 'Give ids, --batch or --older-than');
-      const settings = await loadSettings(flags, process.env);
-      if (!existsSync(settings.data))
-        throw new Problem('not_found', `${settings.data} holds no runs`, 'Check --data');
+  withOptions(command, 'data', 'config', 'json').action(async (ids: string[], flags: DeleteFlags) => {
+    const { batch, 'older-than': olderThanDays } = checkFlags(choiceSchema, {
+      ...flags,
+      'older-than': flags.olderThan,
+    });
+    if (ids.length === 0 && !batch && olderThanDays === undefined)
+      throw new Problem('usage', 'No run is named', 'Give ids, --batch or --older-than');
+    const settings = await loadSettings(flags, process.env);
+    if (!existsSync(settings.data))
+      throw new Problem('not_found', `${settings.data} holds no runs`, 'Check --data');
 
-      const json = { runs: ids.length > 0 ? ids : undefined, batch, olderThanDays, dryRun: flags.dryRun };
-      const { deleted, spared } = await withMonitor(settings, (card) =>
-        answer(createClient(card).deletions.$post({ json })),
-      );
-      if (flags.json) printJson({ deleted, spared });
-      speaker(flags.json)(
-        ...(deleted.length > 0
-          ? section(flags.dryRun ? 'Would delete' : 'Deleted', deleted)
-          : ['No run was deleted.']),
-        ...section(
-          'Spared',
-          spared.map(({ id, cause }) => `${id}: ${cause}.`),
-        ),
-      );
-      if (ids.length > 0 && spared.length > 0) process.exitCode = 1;
-    },
-  );
+    const json = { runs: ids.length > 0 ? ids : undefined, batch, olderThanDays, dryRun: flags.dryRun };
+    const { deleted, spared } = await withArchive(settings, (card) =>
+      answer(createClient(card).deletions.$post({ json })),
+    );
+    if (flags.json) printJson({ deleted, spared });
+    speaker(flags.json)(
+      ...(deleted.length > 0
+        ? section(flags.dryRun ? 'Would delete' : 'Deleted', deleted)
+        : ['No run was deleted.']),
+      ...section(
+        'Spared',
+        spared.map(({ id, cause }) => `${id}: ${cause}.`),
+      ),
+    );
+    if (ids.length > 0 && spared.length > 0) process.exitCode = 1;
+  });
 }

@@ -13,7 +13,7 @@ import {
   wishesSchema,
 } from '../logs/import.ts';
 import { Problem } from '../problem.ts';
-import { withMonitor } from './connect.ts';
+import { withArchive } from './connect.ts';
 import { checkFlags, checkTaskFlags, type Flags, withOptions } from './options.ts';
 import { printJson, type Say, speaker, warn } from './terminal.ts';
 
@@ -35,7 +35,7 @@ export function addImport(program: Command): void {
     .option('--instruction <text>', "in place of the log's own")
     .option('--coordinates <unit>', 'pixels or thousandths, where the log does not say')
     .option('--out <folder>', 'write run folders there, and store nothing');
-  withOptions(command, 'graph', 'task', 'port', 'proxyPort', 'adb', 'data', 'config', 'json').action(
+  withOptions(command, 'graph', 'task', 'data', 'config', 'json').action(
     async (paths: string[], flags: ImportFlags) => {
       checkTaskFlags(flags);
       if (flags.out && flags.graph)
@@ -47,7 +47,7 @@ export function addImport(program: Command): void {
       const settings = await loadSettings(flags, process.env);
       const logs = flags.out
         ? await into(foldersIn(flags.out))
-        : await withMonitor(settings, async (card) => {
+        : await withArchive(settings, async (card) => {
             const api = createClient(card);
             const graph = flags.graph && (await graphKey(api, flags.graph, settings.data, flags.task));
             return into(

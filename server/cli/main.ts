@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { unknownVariables } from '../files/settings-file.ts';
 import { VERSION } from '../package.ts';
 import { codeOf, Problem } from '../problem.ts';
 import { warn } from './terminal.ts';
@@ -39,6 +40,9 @@ const COMMANDS: [names: string, load: () => Promise<(program: Command) => void>]
 
 const asked = COMMANDS.filter(([names]) => names.split(' ').includes(process.argv[2] ?? ''));
 for (const [, load] of asked.length > 0 ? asked : COMMANDS) (await load())(program);
+
+for (const name of unknownVariables(process.env))
+  warn(`${name} is no setting, and has no effect. docs/settings.md lists them.`);
 
 // A reader such as `head` may leave early, which must not end a run.
 process.stdout.on('error', (error) => {

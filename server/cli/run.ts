@@ -46,6 +46,7 @@ export function addRun(program: Command): void {
     'task',
     'onLoop',
     'redLines',
+    'hideTypedText',
     'port',
     'proxyPort',
     'adb',
@@ -84,6 +85,11 @@ async function runAgent(
   };
   const { id, serial, adb } = await answer(api.runs.$post({ json: plan }));
   say(`Watching ${serial}: ${linkOf(card, `/runs/${id}`)}`);
+  const [device] = (await answer(api.devices.$get({ query: { serial: serial ?? '' } }))).devices;
+  if (device?.gate === 'paused')
+    warn(
+      `${serial} is paused, so the agent will be held. Resume it in the console, or with "stepwatch resume ${serial}".`,
+    );
 
   const finish = (status: 'completed' | 'interrupted', cause: string) =>
     answer(api.runs[':id'].finish.$post({ param: { id }, json: { status, cause } }));

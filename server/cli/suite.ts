@@ -39,6 +39,7 @@ export function addSuite(program: Command): void {
   withOptions(
     withReportOptions(command),
     'onLoop',
+    'hideTypedText',
     'port',
     'proxyPort',
     'adb',

@@ -40,17 +40,17 @@ export function untilInterrupted(): Promise<void> {
 }
 
 export function stepLine(step: StepRecord): string {
-  const { index, action, inferred, reason, from, to } = step;
+  const { index, action, actions, inferred, reason, from, to } = step;
   const move = from || to ? `${from ?? '?'} → ${to ?? '?'}` : '';
   const notes = [
-    reason === 'no_graph' ? '' : reason,
+    reason === 'no_graph' || reason === action.type ? '' : reason,
     inferred && 'inferred',
     step.recovery && 'recovery',
     step.evidence.fault,
   ];
   const columns = [
     CLASS_WORDS[classOf(step)].padEnd(9),
-    describeAction(action).padEnd(24),
+    actions.map(describeAction).join(' + ').padEnd(24),
     move,
     notes.filter(Boolean).join(', '),
   ];

@@ -6,6 +6,7 @@ import { explainState } from '../../stream/wording.ts';
 import { createAdbClient } from '../adb/client.ts';
 import { ask, forwardsOf } from '../adb/host-requests.ts';
 import { Remote } from '../adb/remote.ts';
+import { ensureAdb } from '../adb/start-adb.ts';
 import { pictureIn } from '../capture/screencap.ts';
 import { LATE, within } from '../deadline.ts';
 import { messageOf } from '../problem.ts';
@@ -18,13 +19,15 @@ const VIDEO_MS = 15_000;
 /** `watched` are the phones of a monitor that is up, whose video is not tried a second time. */
 export async function checkPhones(settings: Settings, watched: Device[]): Promise<Finding[]> {
   const adb = parseAddress(settings.adb) as Address;
+  const absence = await ensureAdb(adb);
+  if (absence) return [failed('adb server', 'None can be had', absence)];
   const listing = await within(ANSWER_MS, ask(adb, 'host:devices'));
   if (listing === null || listing === LATE)
     return [
       failed(
         'adb server',
-        `None answers at ${formatAddress(adb)}`,
-        `Start it with "adb -P ${adb.port} start-server", or check --adb`,
+        `What listens at ${formatAddress(adb)} lists no phones`,
+        `End it with "adb -P ${adb.port} kill-server", or check --adb`,
       ),
     ];
 

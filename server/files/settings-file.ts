@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
-import { type Settings, settingsSchema } from '../../config/settings.ts';
+import { defaultSettings, type Settings, settingsSchema } from '../../config/settings.ts';
 import { isLoopback } from '../listen.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { check, type Path } from './faults.ts';
@@ -15,6 +15,7 @@ type Values = Record<string, unknown>;
 type Lookup = (path: string[]) => { name: string; text: string | undefined };
 
 const DEFAULT_FILES = ['stepwatch.yaml', 'stepwatch.yml'];
+const OTHER_VARIABLES = ['CONFIG', 'JUDGE_API_KEY', 'URL', 'RUN_ID', 'INSTRUCTION'];
 const PATH_SETTINGS = [
   'data',
   'graphs',
@@ -39,10 +40,7 @@ export async function loadSettings(
     defaults,
     file ? await fromFile(file) : {},
     fromText((path) => {
-      const name = `STEPWATCH_${path
-        .map((key) => splitWords(key, '_'))
-        .join('_')
-        .toUpperCase()}`;
+      const name = variableOf(path);
       return { name, text: env[name] || undefined };
     }),
     fromFlags(flags),
@@ -57,6 +55,29 @@ export async function loadSettings(
     );
   resolvePaths(settings, '.');
   return settings;
+}
+
+export function isDefaultData({ data }: Settings): boolean {
+  const usual = { data: defaultSettings.data };
+  resolvePaths(usual, '.');
+  return data === usual.data;
+}
+
+/** A misspelt one would do nothing, and nobody would know. */
+export function unknownVariables(env: NodeJS.ProcessEnv): string[] {
+  const known = new Set(OTHER_VARIABLES.map((name) => `STEPWATCH_${name}`));
+  fromText((path) => {
+    known.add(variableOf(path));
+    return { name: '', text: undefined };
+  });
+  return Object.keys(env).filter((name) => name.startsWith('STEPWATCH_') && !known.has(name));
+}
+
+function variableOf(path: string[]): string {
+  return `STEPWATCH_${path
+    .map((key) => splitWords(key, '_'))
+    .join('_')
+    .toUpperCase()}`;
 }
 
 async function fromFile(file: string): Promise<Values> {
@@ -84,8 +105,7 @@ function fromText(lookup: Lookup): Values {
     if (inner instanceof z.ZodObject) {
       return mapValues(inner.shape, (each, key) => gather(each as z.ZodType, [...path, key]));
     }
-    const { text } = lookup(path);
-    return inner instanceof z.ZodArray ? text?.split(/\r?\n/).filter(Boolean) : text;
+    return lookup(path).text;
   };
   const values = typed(gather(settingsSchema, []), settingsSchema) as Values;
   check(settingsSchema, values, (path: Path) => lookup(path.filter((key) => typeof key === 'string')).name);
@@ -93,14 +113,19 @@ function fromText(lookup: Lookup): Values {
 }
 
 /** Gives text the type that its setting has. A setting left empty counts as not given. */
-function typed(value: unknown, schema: z.ZodType | undefined): unknown {
+function typed(value: unknown, schema: z.ZodType | undefined, name = ''): unknown {
   const inner = schema && unwrap(schema);
   if (inner instanceof z.ZodObject && isGroup(value)) {
-    return mapValues(value, (each, key) => typed(each, inner.shape[key]));
+    return mapValues(value, (each, key) => typed(each, inner.shape[key], key));
   }
   if (!inner || typeof value !== 'string') return value;
   if (/^(|~|null)$/.test(value.trim())) return undefined;
-  if (inner instanceof z.ZodArray) return [value];
+  // A command may hold a comma.
+  if (inner instanceof z.ZodArray)
+    return value
+      .split(name === 'commands' ? /\r?\n/ : /[,\n]/)
+      .map((entry) => entry.trim())
+      .filter(Boolean);
   if (inner instanceof z.ZodBoolean) return z.stringbool().safeParse(value.trim()).data ?? value;
   return inner instanceof z.ZodNumber && /^\s*[+-]?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
 }

@@ -80,6 +80,8 @@ function selected({ store }: Monitor, { runs, batch, olderThanDays }: Selection)
       if (!summary) throw new Problem('not_found', `There is no run "${id}", so none was deleted`);
       return summary;
     });
+  if (batch && !store.runs.summariesWith('any').some(({ tags }) => tags.batch === batch))
+    throw new Problem('not_found', `No run is in a batch "${batch}"`);
   const before = olderThanDays === undefined ? Infinity : now() - olderThanDays * DAY_MS;
   return (named ?? store.runs.summariesWith('any')).filter(
     ({ tags, startedAt }) => (!batch || tags?.batch === batch) && startedAt < before,

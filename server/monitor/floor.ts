@@ -1,5 +1,6 @@
 import type { Device } from '../../stream/events.ts';
 import type { RunSummary } from '../../stream/summary.ts';
+import { Problem } from '../problem.ts';
 import type { Phone } from './phone.ts';
 
 /** Where a monitor's phones are: on its own bench, or on a lab's nodes. */
@@ -29,3 +30,21 @@ export interface FloorStatus {
   /** On a hub. */
   nodes?: { all: number; reachable: number };
 }
+
+/** For a monitor that only keeps runs. */
+export const NO_PHONES: Floor = {
+  devices: [],
+  phones: [],
+  status: { proxy: '', adb: '', adbFault: null, lagMs: 0 },
+  health: {},
+  find() {
+    throw new Problem(
+      'not_found',
+      'This Stepwatch has no phones',
+      'Wait for the command that started it to end',
+    );
+  },
+  async probe() {},
+  async interrupt() {},
+  async close() {},
+};

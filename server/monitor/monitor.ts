@@ -30,6 +30,7 @@ export interface Status extends FloorStatus {
   /** Why nothing can be stored, as on a full disk. */
   storeFault: string | null;
   onLoop: Settings['onLoop'];
+  hideTypedText: boolean;
   /** Null if none is configured. */
   judge: JudgeStatus | null;
 }
@@ -99,11 +100,12 @@ export class Monitor {
   }
 
   get status(): Status {
-    const { onLoop } = this.settings;
+    const { onLoop, hideTypedText } = this.settings;
     return {
       ...this.floor.status,
       storeFault: this.store.events.fault,
       onLoop,
+      hideTypedText,
       judge: this.judges?.status ?? null,
     };
   }

@@ -97,6 +97,20 @@ export function openDatabase(folder: string): OpenDatabase {
   }
 }
 
+/** Whether a monitor holds the folder's lock. */
+export function isInUse(folder: string): boolean {
+  if (!existsSync(path.join(folder, 'lock'))) return false;
+  const lock = new Sqlite(path.join(folder, 'lock'), { readonly: true, timeout: 0 });
+  try {
+    lock.pragma('user_version');
+    return false;
+  } catch (error) {
+    return codeOf(error) === 'SQLITE_BUSY';
+  } finally {
+    lock.close();
+  }
+}
+
 export function peekAtDatabase(folder: string): OpenDatabase {
   const file = path.join(folder, DATABASE_FILE);
   if (!existsSync(file)) throw new Problem('not_found', `${folder} holds no runs`, 'Check --data');

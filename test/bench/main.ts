@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { graph } from './graph.ts';
+import { lab } from './lab.ts';
 import { accuracy } from './recognition/accuracy.ts';
 import { cost } from './recognition/cost.ts';
 import { weights } from './recognition/weights.ts';
@@ -40,5 +41,10 @@ program
   .command('report')
   .description('a report on 37,180 runs beside one on 3,718, and what it does to live steps')
   .action(report);
+
+program
+  .command('lab')
+  .description('a hub with 500 phones beside 50, for ten minutes; needs nats-server')
+  .action(lab);
 
 await program.parseAsync();

@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { backUp } from '../../server/store/backup.ts';
 import { startBench } from '../support/bench.ts';
 import { FIXTURES, scratch, TO_COUPONS, write } from '../support/files.ts';
 import { cli } from '../support/programs.ts';
@@ -24,10 +25,12 @@ test('a backup of a folder in use opens whole, and replaces nothing', async () =
   const report = await record(bench, TO_COUPONS, { graph: 'teahouse', task: 'order-with-coupon' });
   await bench.api.post('/runs');
   const out = path.join(scratch(), '备份 1');
-  const backUp = (folder) => cli(['backup', folder, '--data', bench.settings.data, '--json']);
-  expect(JSON.parse((await backUp(out)).stdout)).toEqual({ folder: out, runs: 2 });
-  expect((await backUp(out)).stderr).toContain('is there already');
-  expect((await backUp(path.join(bench.settings.data, 'copy'))).stderr).toContain('inside the data folder');
+  const backingUp = (folder) => cli(['backup', folder, '--data', bench.settings.data, '--json']);
+  expect(JSON.parse((await backingUp(out)).stdout)).toEqual({ folder: out, runs: 2 });
+  expect((await backingUp(out)).stderr).toContain('is there already');
+  expect((await backingUp(path.join(bench.settings.data, 'copy'))).stderr).toContain(
+    'inside the data folder',
+  );
 
   const { api, stepwatch } = await startBench({ data: out });
   expect([await api.get(`/runs/${report.id}`), (await api.run()).status, stepwatch.token]).toEqual([
@@ -110,4 +113,16 @@ test('deleting the runs that share a picture deletes it, and what was held at th
   expect((await api.post('/deletions', { olderThanDays: 0 })).deleted).toHaveLength(3);
   expect(await statusesOf(api, picturesOf(first))).toEqual([404, 404]);
   expect(JSON.stringify(await api.get('/events'))).not.toContain('hunter2');
+});
+
+test("deleting from a copy of the folder never reaches the original's monitor", async () => {
+  const { api, settings, stepwatch } = await startBench();
+  const { id } = await api.post(`/runs/${(await api.post('/runs')).id}/finish`);
+  const copy = path.join(scratch(), 'copy');
+  await backUp(settings.data, copy);
+  cpSync(path.join(settings.data, 'server.json'), path.join(copy, 'server.json'));
+  const env = { STEPWATCH_TOKEN: stepwatch.token, STEPWATCH_PORT: new URL(stepwatch.url).port };
+  expect((await cli(['delete', id, '--data', copy], { env })).status).toBe(0);
+  expect((await api.get('/runs')).runs).toHaveLength(1);
+  expect((await (await startBench({ data: copy })).api.get('/runs')).runs).toEqual([]);
 });

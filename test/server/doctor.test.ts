@@ -80,9 +80,12 @@ test('a missing adb server, a full disk, a phone without video and an old Node a
   const free = ['--port', '0', '--proxy-port', '0'];
   expect(
     await doctor([...free, '--adb', `127.0.0.1:${await freePort()}`], {
+      PATH: scratch(),
       STEPWATCH_VIDEO_MIN_FREE_MEGABYTES: '999999999',
     }),
-  ).toMatchObject(matching({ 'adb server': /^failed.*start-server/, Disk: /^failed.*stepwatch delete/ }));
+  ).toMatchObject(
+    matching({ 'adb server': /^failed.*adb is not installed/, Disk: /^failed.*stepwatch delete/ }),
+  );
   const { settings } = await startBench();
   expect(await doctor([...free, '--adb', settings.adb])).toMatchObject(
     matching({ 'phone video': /^warning.*scrcpy fetch.*screenrecord failed/ }),

@@ -141,3 +141,31 @@ test('waits for the judge before it reports', async () => {
   expect(JSON.parse(stdout)).toMatchObject({ outcome: { source: 'judge' }, judgement: { waiting: [] } });
   expect(stderr).toMatch(/Step score +50/);
 });
+
+test('a paused phone, a misspelt variable and a monitor that keeps text are named, and resume needs no monitor', async () => {
+  const { api, settings, close, restart } = await startBench();
+  await api.post('/devices/phone/pause');
+  const run = (env) => cli(['run', '--data', settings.data, '--', process.execPath, '-e', ''], { env });
+  expect((await run({ STEPWATCH_ONLOOP: 'stop' })).stderr).toMatch(
+    /STEPWATCH_ONLOOP is no setting.*"stepwatch resume phone"/s,
+  );
+  expect(await run({ STEPWATCH_HIDE_TYPED_TEXT: 'true' })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('keeps typed text'),
+  });
+
+  await close();
+  await cli([
+    'resume',
+    'phone',
+    '--data',
+    settings.data,
+    '--adb',
+    settings.adb,
+    '--port',
+    '0',
+    '--proxy-port',
+    '0',
+  ]);
+  expect((await (await restart()).api.device()).gate).toBe('open');
+});

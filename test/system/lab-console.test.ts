@@ -10,7 +10,7 @@ import { startVideoBench } from '../support/video-bench.ts';
 
 const open = useChromium();
 const program = needs('nats-server');
-const clip = needs('ffmpeg') && countingClip('180x400', { frames: 79, keyEvery: 100 });
+const clip = needs('ffmpeg') && countingClip('180x400', { frames: 39, keyEvery: 100 });
 
 test("through the hub, a node's loop alarm is seen, its video watched, its phone stopped and its run replayed", async () => {
   const nats = await startNats(program);
@@ -32,8 +32,8 @@ test("through the hub, a node's loop alarm is seen, its video watched, its phone
     /Going in circles since step 4\s+phone@b/,
   );
   // More frames than a viewer may leave unconfirmed.
-  await b.send(clip.slice(11, 50));
-  await frameOn(tile.locator('canvas')).toMatchObject({ number: 48 });
+  await b.send(clip.slice(11));
+  await frameOn(tile.locator('canvas')).toMatchObject({ number: 38 });
 
   await button(tile, 'Stop').click();
   await textOf(tile).toContain('Stopped');
@@ -51,7 +51,7 @@ test("through the hub, a node's loop alarm is seen, its video watched, its phone
   await button(page, 'Video').click();
   await frameOn(page.locator('canvas')).toMatchObject({ number: 9 });
   await page.keyboard.press(' ');
-  await frameOn(page.locator('canvas')).toMatchObject({ number: 48 });
+  await frameOn(page.locator('canvas')).toMatchObject({ number: 38 });
   await button(page, 'Before').click();
   await expect
     .poll(() =>

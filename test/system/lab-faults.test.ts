@@ -139,5 +139,4 @@ test('the hub, a node, a worker and NATS are killed and a link is cut, and nothi
     await keysOf('step_verdict', ({ verdict }) => (verdict.error ? [verdict.error.message] : [])),
   ).toEqual([]);
   expect([asked.length > 50, events > 500]).toEqual([true, true]);
-  console.log('FIG', events, asked.length, a.stops, b.stops, c.stops);
 });

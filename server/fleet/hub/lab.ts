@@ -71,7 +71,10 @@ export class Lab implements Floor {
       given ? placeOf(serial).serial === given : state === 'device',
     );
     if (fitting[0] && fitting.length === 1) return placeOf(fitting[0].serial);
-    const names = (fitting.length > 0 ? fitting : all).slice(0, 12).map(({ serial }) => serial);
+    const names = (fitting.length > 0 ? fitting : all)
+      .map(({ serial }) => serial)
+      .sort()
+      .slice(0, 12);
     const remedy =
       names.length > 0
         ? `Name one such as: ${names.join(', ')}`

@@ -23,8 +23,8 @@ async function listening(server) {
 
 const PROGRAMS = {
   async monitor(settings) {
-    const { url, token, monitor } = await startStepwatch(settingsSchema.parse(settings));
-    return { url, token, proxy: monitor.proxy };
+    const { url, token, proxy } = await startStepwatch(settingsSchema.parse(settings));
+    return { url, token, proxy };
   },
 
   tcpRelay: (target) =>

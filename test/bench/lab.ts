@@ -1,0 +1,194 @@
+/** A hub before simulated nodes. They store and publish as real ones do, but their steps come from a timer. */
+import { execFileSync, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pino from 'pino';
+import { WebSocket } from 'ws';
+import { optionsOf } from '../../server/fleet/bus.ts';
+import { Member } from '../../server/fleet/member.ts';
+import { Publisher } from '../../server/fleet/node/publisher.ts';
+import { STREAMS } from '../../server/fleet/protocol.ts';
+import { openStore } from '../../server/store/store.ts';
+import { emptyReport } from '../../stream/report.ts';
+import { median, printRatios, printTable, quantile } from './figures.ts';
+
+const PHONES_PER_NODE = 25;
+const STEP_MS = 3000;
+const STEPS_PER_RUN = 30;
+const LAG = { rounds: 3, blockMs: 20_000 };
+const MEMORY = { samples: 60, everyMs: 6000 };
+
+/** A real step, with all of its evidence. */
+const { counts: tally, ...STEP } = JSON.parse(readFileSync('test/fixtures/format-3/report.json', 'utf8'))
+  .steps[0];
+const log = pino({ enabled: false });
+
+async function launch(program, args, ready) {
+  const child = spawn(program, args, { env: { ...process.env, STEPWATCH_TOKEN: 't' } });
+  process.on('exit', () => child.kill());
+  let said = '';
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (chunk) => {
+      said += chunk;
+    });
+  while (!ready.test(said)) await sleep(50);
+  return { child, address: ready.exec(said)[1] };
+}
+
+async function startHub(nats, data) {
+  const { child, address } = await launch(
+    process.execPath,
+    ['dist/server/cli/main.js', 'hub', '--nats', nats, '--port', '0', '--data', data],
+    /Console: +http:\/\/([^/]+)/,
+  );
+  const headers = { Authorization: 'Bearer t' };
+  const get = async (route) => (await fetch(`http://${address}/api${route}`, { headers })).json();
+  return { child, get, feed: () => new WebSocket(`ws://${address}/ws`, { headers }) };
+}
+
+/** Whole seconds of CPU, and resident megabytes. */
+function usageOf({ pid }) {
+  const [seconds, kilobytes] = execFileSync('ps', ['-o', 'times=,rss=', '-p', pid], { encoding: 'utf8' })
+    .trim()
+    .split(/\s+/)
+    .map(Number);
+  return { seconds, megabytes: kilobytes / 1024 };
+}
+
+async function startNode(nats, folder, node) {
+  const store = openStore(path.join(folder, node), log);
+  const publisher = new Publisher(store, { node, log: node });
+  const member = new Member(node, await optionsOf({ nats }), log);
+  const runs = new Map();
+  const news = () => ({
+    role: 'node',
+    log: node,
+    lastSeq: store.events.lastSeq,
+    publishedSeq: publisher.publishedSeq,
+    serials: [...runs.keys()],
+    status: { lagMs: 0 },
+  });
+  await member.join(news, [(bus) => publisher.publish(bus)]);
+
+  function step(serial) {
+    const run = runs.get(serial) ?? emptyReport(randomBytes(6).toString('hex'), serial);
+    const record = (event) => store.runs.record(run, event, Date.now());
+    const index = run.steps.length;
+    if (index === 0) record({ type: 'run_started', instruction: '点一杯茉莉奶绿', agent: 'simulated' });
+    // In microseconds, by a clock that the console in this process shares.
+    record({
+      type: 'step',
+      step: { ...STEP, index, endedAt: Math.round(1000 * performance.now()) },
+      loop: null,
+      tally,
+    });
+    runs.set(serial, run);
+    if (Math.random() > 1 / STEPS_PER_RUN) return;
+    record({ type: 'run_ended', status: 'completed', cause: 'Done' });
+    runs.delete(serial);
+  }
+  return { store, member, step };
+}
+
+/** Has so many phones take steps, each at a moment of its own, until `work` is done. */
+async function withPhones(nodes, count, work) {
+  let isOver = false;
+  const phones = Array.from({ length: count }, async (_, at) => {
+    for (await sleep(Math.random() * STEP_MS); !isOver; await sleep(STEP_MS))
+      nodes[Math.floor(at / PHONES_PER_NODE)].step(`phone-${at}`);
+  });
+  const result = await work();
+  isOver = true;
+  await Promise.all(phones);
+  return result;
+}
+
+export async function lab() {
+  const folder = mkdtempSync(path.join(tmpdir(), 'stepwatch-bench-'));
+  const server = await launch(
+    'nats-server',
+    ['-js', '-a', '127.0.0.1', '-p', '-1', '-sd', folder],
+    /client connections on (\S+)[\s\S]*is ready/,
+  );
+  const nats = `nats://${server.address}`;
+  const hub = await startHub(nats, path.join(folder, 'hub'));
+  const nodes = [];
+  while (nodes.length < 500 / PHONES_PER_NODE)
+    nodes.push(await startNode(nats, folder, `node-${nodes.length}`));
+
+  let lags = [];
+  const feed = hub.feed().on('message', (data) => {
+    const { type, step } = JSON.parse(data);
+    if (type === 'step') lags.push(performance.now() - step.endedAt / 1000);
+  });
+  await once(feed, 'open');
+  await withPhones(nodes, 500, () => sleep(LAG.blockMs));
+  const lagsOf = { 50: [], 500: [] };
+  for (let round = 0; round < LAG.rounds; round++) {
+    for (const count of [50, 500]) {
+      lags = lagsOf[count];
+      await withPhones(nodes, count, () => sleep(LAG.blockMs));
+    }
+  }
+
+  lags = [];
+  const before = [hub, server].map(({ child }) => usageOf(child).seconds);
+  const memory = await withPhones(nodes, 500, async () => {
+    const samples = [];
+    while (samples.length < MEMORY.samples)
+      samples.push(await sleep(MEMORY.everyMs).then(() => usageOf(hub.child).megabytes));
+    return samples;
+  });
+  const [hubMs, natsMs] = [hub, server].map(
+    ({ child }, at) => (1000 * (usageOf(child).seconds - before[at])) / lags.length,
+  );
+  const thirds = [0, 1, 2].map((at) =>
+    median(memory.slice((at * MEMORY.samples) / 3, ((at + 1) * MEMORY.samples) / 3)),
+  );
+  printRatios('500 phones beside 50', [
+    [
+      'Lag from node to console, 95th percentile',
+      quantile(lagsOf[500], 0.95),
+      quantile(lagsOf[50], 0.95),
+      'ms',
+      3,
+    ],
+    ['Its median', median(lagsOf[500]), median(lagsOf[50]), 'ms', null],
+    ["The hub's memory in minutes 5–6, beside minutes 3–4", thirds[2], thirds[1], 'MB', 1.05],
+    ['In minutes 3–4, beside minutes 1–2', thirds[1], thirds[0], 'MB', null],
+  ]);
+
+  feed.terminate();
+  hub.child.kill();
+  await once(hub.child, 'exit');
+  const events = nodes.reduce((sum, { store }) => sum + store.events.lastSeq, 0);
+  const { state } = await nodes[0].member.bus.manager.streams.info(STREAMS.events);
+  const rebuilt = await startHub(nats, path.join(folder, 'rebuilt'));
+  const start = performance.now();
+  while ((await rebuilt.get('/devices')).seq < events) await sleep(100);
+  printTable(
+    'What an event costs',
+    ['Measure', 'Figure'],
+    [
+      ["The hub's CPU, with one console", `${hubMs.toFixed(2)} ms`],
+      ["NATS's CPU", `${natsMs.toFixed(2)} ms`],
+      [
+        "The hub's disk",
+        `${Math.round(statSync(path.join(folder, 'hub', 'stepwatch.db')).size / events)} bytes`,
+      ],
+      ['The stream', `${Math.round(state.bytes / events)} bytes`],
+      [
+        `A new hub takes in ${events} events at`,
+        `${Math.round((1000 * events) / (performance.now() - start))} a second`,
+      ],
+    ],
+  );
+
+  await Promise.all(nodes.map(({ member }) => member.close()));
+  for (const { child } of [rebuilt, server]) await (child.kill() && once(child, 'exit'));
+  rmSync(folder, { recursive: true });
+}
