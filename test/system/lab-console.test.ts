@@ -50,7 +50,7 @@ test("through the hub, a node's loop alarm is seen, its video watched, its phone
   await page.goto(`${hub.url}/runs/${(await b.api.run()).id}?step=0`);
   await button(page, 'Video').click();
   await frameOn(page.locator('canvas')).toMatchObject({ number: 9 });
-  await page.keyboard.press(' ');
+  await page.getByRole('button', { name: /^Play/ }).click();
   await frameOn(page.locator('canvas')).toMatchObject({ number: 38 });
   await button(page, 'Before').click();
   await expect
