@@ -59,6 +59,11 @@ test.each([
   expect(importsOf(file, source).map(isAllowed)).toEqual([false]);
 });
 
+test('one machine alone runs no code of the lab', () => {
+  const importers = sourcesIn('server').filter((file) => importsOf(file).some(({ target }) => /^(server\/fleet\/|@nats-io)/.test(target)));
+  expect(importers.filter((file) => !file.startsWith('server/fleet/'))).toEqual(['server/cli/lab.ts', 'server/cli/serve.ts', 'server/doctor/lab.ts']);
+});
+
 test('the parts of stream that the console loads use nothing of Node', () => {
   const loaded = new Set(sourcesIn('client'));
   for (const file of loaded) {

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { createAccount, createOperator, createUser, encodeAccount, encodeOperator, encodeUser, fmtCreds } from '@nats-io/jwt';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { NamedTokens } from '../../server/access/tokens.ts';
@@ -19,7 +20,7 @@ import {
   startNodeBench,
   statesOf,
 } from '../support/lab.ts';
-import { cli, needs } from '../support/programs.ts';
+import { cli, needs, startCli } from '../support/programs.ts';
 
 const program = needs('nats-server');
 const openssl = needs('openssl');
@@ -268,4 +269,44 @@ test('a login and TLS with a client certificate work, and each fault of them is 
   await expect(startNodeBench(await startNats(program, { args: [] }), 'a')).rejects.toThrow(
     'has no JetStream',
   );
+});
+
+test('a credentials file logs in', async () => {
+  const [operator, system, account, user] = [createOperator(), createAccount(), createAccount(), createUser()];
+  const limits = { conn: -1, subs: -1, payload: -1, data: -1, wildcards: true, disk_storage: -1, streams: -1, consumer: -1 };
+  const accountOf = async (keys, claims) => `${keys.getPublicKey()}: ${await encodeAccount('lab', keys, claims, { signer: operator })}`;
+  const config = `operator: ${await encodeOperator('lab', operator)}
+    system_account: ${system.getPublicKey()}
+    resolver: MEMORY
+    resolver_preload: { ${await accountOf(system, {})}, ${await accountOf(account, { limits })} }`;
+  const nats = await startNats(program, { args: ['-js', '-c', write(scratch(), 'nats.conf', config)] });
+  const natsCreds = write(scratch(), 'lab.creds', Buffer.from(fmtCreds(await encodeUser('node', user, account), user)));
+
+  await expect(startNodeBench(nats, 'a')).rejects.toThrow('refuses the login');
+  await startNodeBench(nats, 'a', { natsCreds });
+  await statesOf((await startHubOn(nats, { natsCreds })).api).toEqual({ 'phone@a': 'device' });
+});
+
+test("a suite runs a lost node's job elsewhere, and does not count the run that was cut off", async () => {
+  const nats = await startNats(program);
+  const link = await startLink(nats);
+  const lost = await startNodeBench(link, 'lost');
+  const { api, settings } = await startHubOn(nats);
+  await statesOf(api).toEqual({ 'phone@lost': 'device' });
+  const cwd = scratch();
+  // It waits until the file is there.
+  write(cwd, 'agent.js', "setInterval(() => require('node:fs').existsSync('go') && process.exit(), 50);");
+  write(cwd, 'shop.yaml', { agents: { a: [process.execPath, 'agent.js'] }, tasks: [{ id: 't', instruction: 'x' }] });
+  const { output, done } = startCli(['suite', 'shop.yaml', '--data', settings.data, '--json'], { cwd });
+  await expect.poll(async () => (await api.get('/batches')).batches).toHaveLength(1);
+  await expect.poll(async () => (await api.get('/batches/shop-1')).slots[0].state).toBe('running');
+
+  link.cut();
+  await expect.poll(() => output.stderr).toContain('Doing without phone@lost');
+  await startNodeBench(nats, 'other');
+  await expect.poll(async () => (await api.get('/runs')).runs[0].serial).toBe('phone@other');
+  link.mend();
+  await expect.poll(async () => (await api.get('/runs?status=interrupted')).runs).toHaveLength(1);
+  write(cwd, 'go', '');
+  expect(JSON.parse((await done).stdout)).toMatchObject({ overall: { runs: 1 }, spoiled: [(await lost.api.run()).id] });
 });
