@@ -60,8 +60,14 @@ test.each([
 });
 
 test('one machine alone runs no code of the lab', () => {
-  const importers = sourcesIn('server').filter((file) => importsOf(file).some(({ target }) => /^(server\/fleet\/|@nats-io)/.test(target)));
-  expect(importers.filter((file) => !file.startsWith('server/fleet/'))).toEqual(['server/cli/lab.ts', 'server/cli/serve.ts', 'server/doctor/lab.ts']);
+  const importers = sourcesIn('server').filter((file) =>
+    importsOf(file).some(({ target }) => /^(server\/lab\/|@nats-io)/.test(target)),
+  );
+  expect(importers.filter((file) => !file.startsWith('server/lab/'))).toEqual([
+    'server/cli/lab.ts',
+    'server/cli/serve.ts',
+    'server/doctor/lab.ts',
+  ]);
 });
 
 test('the parts of stream that the console loads use nothing of Node', () => {

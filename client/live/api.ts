@@ -1,6 +1,6 @@
 import { hc } from 'hono/client';
 import type { Api } from '../../server/api/app.ts';
-import type { FleetApi } from '../../server/fleet/hub/overview.ts';
+import type { FleetApi } from '../../server/lab/hub/overview.ts';
 
 export class ApiError extends Error {
   /** 0 if there was no answer. */

@@ -116,6 +116,7 @@ export function createApp(parts: Parts): Hono {
   });
   app.use(requireOwnSite(door));
   app.use('/api/*', requireToken(door));
+  // What these pass on is logged where it is carried out.
   if (front) app.route('/api', front.routes);
   app.use('/api/*', logControls(monitor));
   app.route('/api', api);

@@ -1,9 +1,8 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { now } from '../clock.ts';
-import { deleteRuns } from '../monitor/deletion.ts';
+import { deleteRuns, notDeleted } from '../monitor/deletion.ts';
 import type { Monitor } from '../monitor/monitor.ts';
-import { Problem } from '../problem.ts';
 import { json, query, replies } from './input.ts';
 import { reportReply } from './replies.ts';
 
@@ -31,7 +30,7 @@ export function runRoutes(monitor: Monitor) {
     .get('/:id', replies(reportReply), (c) => c.json(monitor.report(c.req.param('id'))))
     .delete('/:id', async (c) => {
       const [spared] = (await deleteRuns(monitor, { runs: [c.req.param('id')], dryRun: false })).spared;
-      if (spared) throw new Problem('conflict', `Run ${spared.id} was not deleted. ${spared.cause}.`);
+      if (spared) throw notDeleted(spared);
       return c.json({});
     })
     .put('/:id/task', json(z.strictObject({ graph: name, task: name.optional() })), async (c) => {

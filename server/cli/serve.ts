@@ -45,7 +45,7 @@ export function addServe(program: Command): void {
 /** One machine alone loads nothing of the lab. */
 async function start(settings: Settings): Promise<Stepwatch> {
   if (!settings.nats && !settings.node && !settings.judge.workers) return startStepwatch(settings);
-  const node = await (await import('../fleet/node/node.ts')).startNode(settings);
+  const node = await (await import('../lab/node/node.ts')).startNode(settings);
   if (node.member.fault) warn(`${node.member.fault} The node works by itself, and keeps trying.`);
   return node;
 }

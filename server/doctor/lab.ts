@@ -1,6 +1,6 @@
 import type { Settings } from '../../config/settings.ts';
-import { openBus, optionsOf } from '../fleet/bus.ts';
-import { requireProtocol } from '../fleet/member.ts';
+import { openBus, optionsOf } from '../lab/bus.ts';
+import { requireProtocol } from '../lab/member.ts';
 import { messageOf } from '../problem.ts';
 import { type Finding, failed, ok } from './finding.ts';
 

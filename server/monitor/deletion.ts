@@ -5,7 +5,7 @@ import type { RunSummary } from '../../stream/summary.ts';
 import { now } from '../clock.ts';
 import { Problem } from '../problem.ts';
 import { picturesNamedIn } from '../store/picture-store.ts';
-import { agentLogOf } from '../store/store.ts';
+import { agentLogOf, type Store } from '../store/store.ts';
 import type { Monitor } from './monitor.ts';
 
 const name = z.string().min(1).max(200);
@@ -40,36 +40,40 @@ export async function deleteRuns(monitor: Monitor, selection: Selection): Promis
     if (cause) deletion.spared.push({ id: run.id, cause });
     else deletion.deleted.push(run.id);
   }
-  const announce = (id: string): void =>
-    monitor.store.events.append({ type: 'run_deleted', id }, { at: now(), serial: null, run: null });
-  if (!selection.dryRun) await eraseRuns(monitor, deletion.deleted, announce);
+  if (selection.dryRun || deletion.deleted.length === 0) return deletion;
+
+  const { store, floor, settings } = monitor;
+  const pictures: string[][] = [];
+  for (const id of deletion.deleted) {
+    // On a full disk, the database needs the room that these leave.
+    await Promise.all([store.videos.remove(id), rm(agentLogOf(settings.data, id), { force: true })]);
+    const endedAt = store.runs.summary(id)?.endedAt ?? 0;
+    store.events.append({ type: 'run_deleted', id }, { at: now(), serial: null, run: null }, () =>
+      pictures.push(eraseRun(store, id, endedAt)),
+    );
+    floor.phones.find(({ device }) => device.run === id)?.forgetRun();
+  }
+  await tidyAfter(monitor, deletion.deleted, pictures.flat());
   return deletion;
 }
 
-export async function eraseRuns(
-  monitor: Monitor,
-  ids: string[],
-  onErased: (id: string) => void = () => {},
-): Promise<void> {
-  const { store, floor, settings } = monitor;
-  if (ids.length === 0) return;
-  const orphans = new Set<string>();
-  for (const id of ids) {
-    // On a full disk, the database needs the room that these leave.
-    await Promise.all([store.videos.remove(id), rm(agentLogOf(settings.data, id), { force: true })]);
-    const { endedAt, node } = store.runs.summary(id) ?? {};
-    for (const picture of store.eraser.erase(id)) {
-      orphans.add(picture);
-      // A copy's pictures were brought after its end.
-      store.pictures.release(picture, node ? now() : (endedAt ?? 0));
-    }
-    store.runs.forget(id);
-    floor.phones.find(({ device }) => device.run === id)?.forgetRun();
-    onErased(id);
-  }
-  store.eraser.clearJournal();
-  await store.audits.withdraw(new Set(ids));
-  await deletePictures(monitor, orphans);
+/** Takes it out of the database. Returns its pictures, which it has not used since `usedAt`. */
+export function eraseRun({ eraser, runs, pictures }: Store, id: string, usedAt: number): string[] {
+  const shown = eraser.erase(id);
+  runs.forget(id);
+  for (const picture of shown) pictures.release(picture, usedAt);
+  return shown;
+}
+
+/** Removes what erased runs have left outside the database. */
+export async function tidyAfter(monitor: Monitor, ids: string[], pictures: string[]): Promise<void> {
+  monitor.store.eraser.clearJournal();
+  await monitor.store.audits.withdraw(new Set(ids));
+  await deletePictures(monitor, new Set(pictures));
+}
+
+export function notDeleted({ id, cause }: Deletion['spared'][number]): Problem {
+  return new Problem('conflict', `Run ${id} was not deleted. ${cause}.`);
 }
 
 function selected({ store }: Monitor, { runs, batch, olderThanDays }: Selection): RunSummary[] {

@@ -48,6 +48,7 @@ const MIGRATIONS = [
    CREATE INDEX results_by_batch ON results (batch, startedAt);
    CREATE TABLE suites (batch TEXT PRIMARY KEY, startedAt INTEGER NOT NULL, body TEXT NOT NULL);`,
   `CREATE INDEX events_by_type ON events (body ->> 'type', seq);
+   CREATE INDEX events_of_no_run ON events (at) WHERE run IS NULL;
    CREATE INDEX runs_by_status ON runs (status);
    CREATE TABLE cursors (name TEXT PRIMARY KEY, seq INTEGER NOT NULL);
    CREATE TABLE run_pictures (picture TEXT, run TEXT, PRIMARY KEY (picture, run)) WITHOUT ROWID;

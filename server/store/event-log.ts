@@ -1,6 +1,6 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { type Observable, Subject } from 'rxjs';
-import type { Device, Event, LoggedEvent } from '../../stream/events.ts';
+import type { Copied, Device, Event, LoggedEvent } from '../../stream/events.ts';
 import { messageOf, Problem } from '../problem.ts';
 
 export interface Origin {
@@ -72,6 +72,13 @@ export class EventLog {
     }
     this.fault = null;
     this.#stored$.next(logged);
+  }
+
+  /** For an event that belongs to no run. */
+  hasCopy({ node, seq }: NonNullable<Copied['copyOf']>, at: number): boolean {
+    const copies =
+      "SELECT 1 FROM events INDEXED BY events_of_no_run WHERE run IS NULL AND at = ? AND body ->> '$.copyOf.node' = ? AND body ->> '$.copyOf.seq' = ?";
+    return this.#db.prepare(copies).get(at, node, seq) !== undefined;
   }
 
   /** Each phone as the last event that was copied from its node has it. */

@@ -4,6 +4,7 @@ import type { Event, LoggedEvent } from '../../stream/events.ts';
 import { applyEvent, emptyReport, type RunReport } from '../../stream/report.ts';
 import { type RunSummary, summarise } from '../../stream/summary.ts';
 import { now } from '../clock.ts';
+import { Problem } from '../problem.ts';
 import { Backlog } from './backlog.ts';
 import type { EventLog } from './event-log.ts';
 import type { ResultStore } from './result-store.ts';
@@ -59,7 +60,8 @@ export class RunStore {
 
   /** Adds an event to the run's report and to the log. If storing fails, the run goes on and the event waits. */
   record(report: RunReport, event: Event, at: number): void {
-    const { id } = report;
+    const { id, node } = report;
+    if (node) throw new Problem('conflict', `Run ${id} is a copy, and only the node "${node}" can change it`);
     if (event.type === 'run_started') this.#deleted.delete(id);
     if (this.#deleted.has(id)) return;
     this.#storeBacklog(id);

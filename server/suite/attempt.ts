@@ -145,11 +145,19 @@ async function supervise(
 
     const [device] = (await answer(api.devices.$get({ query: { serial: run.serial ?? '' } }))).devices;
     if (device?.state !== 'device') return { status: 'interrupted', cause: 'The phone was lost' };
-    if (device.gate === 'stopped' || device.run !== run.id)
+    if ((device.gate === 'stopped' || device.run !== run.id) && (await isOver(run, api)))
       return { status: 'stopped', cause: 'Its phone was stopped' };
     const now = performance.now();
     if (device.gate === 'open' && device.heldTaps.length === 0) workedMs += now - since;
     since = now;
   }
   return { status: 'stopped', cause: `Stopped at the limit of ${maxSeconds} s` };
+}
+
+/** A hub's list of phones may be behind, but this answer is the node's own. */
+function isOver({ id }: RunReport, api: Client): Promise<boolean> {
+  return answer(api.runs[':id'].gate.$get({ param: { id } })).then(
+    ({ gate }) => gate === 'stopped',
+    (error: unknown) => (error instanceof Problem && error.code === 'conflict') || Promise.reject(error),
+  );
 }

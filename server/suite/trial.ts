@@ -34,6 +34,10 @@ export async function beginTrial(
 ): Promise<LiveRun> {
   const { assignment } = plan;
   let fault: string | null = null;
+  const { current } = phone.runs;
+  // Its runner may never have heard that it began.
+  if (current?.plan.trial && current.abandoned)
+    await phone.runs.end({ status: 'interrupted', cause: 'Its suite has gone' });
   phone.requireFree();
   await phone.reset([], async () => {
     try {

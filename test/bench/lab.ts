@@ -8,10 +8,10 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pino from 'pino';
 import { WebSocket } from 'ws';
-import { optionsOf } from '../../server/fleet/bus.ts';
-import { Member } from '../../server/fleet/member.ts';
-import { Publisher } from '../../server/fleet/node/publisher.ts';
-import { STREAMS } from '../../server/fleet/protocol.ts';
+import { optionsOf } from '../../server/lab/bus.ts';
+import { Member } from '../../server/lab/member.ts';
+import { Publisher } from '../../server/lab/node/publisher.ts';
+import { STREAMS } from '../../server/lab/protocol.ts';
 import { openStore } from '../../server/store/store.ts';
 import { emptyReport } from '../../stream/report.ts';
 import { median, printRatios, printTable, quantile } from './figures.ts';
@@ -20,7 +20,7 @@ const PHONES_PER_NODE = 25;
 const STEP_MS = 3000;
 const STEPS_PER_RUN = 30;
 const LAG = { rounds: 3, blockMs: 20_000 };
-const MEMORY = { samples: 60, everyMs: 6000 };
+const MEMORY = { samples: 60, everyMs: 15_000 };
 
 /** A real step, with all of its evidence. */
 const { counts: tally, ...STEP } = JSON.parse(readFileSync('test/fixtures/format-3/report.json', 'utf8'))
@@ -158,8 +158,8 @@ export async function lab() {
       3,
     ],
     ['Its median', median(lagsOf[500]), median(lagsOf[50]), 'ms', null],
-    ["The hub's memory in minutes 5–6, beside minutes 3–4", thirds[2], thirds[1], 'MB', 1.05],
-    ['In minutes 3–4, beside minutes 1–2', thirds[1], thirds[0], 'MB', null],
+    ["The hub's memory in minutes 11–15, beside minutes 6–10", thirds[2], thirds[1], 'MB', 1.05],
+    ['In minutes 6–10, beside minutes 1–5', thirds[1], thirds[0], 'MB', null],
   ]);
 
   feed.terminate();

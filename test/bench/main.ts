@@ -44,7 +44,7 @@ program
 
 program
   .command('lab')
-  .description('a hub with 500 phones beside 50, for ten minutes; needs nats-server')
+  .description('a hub with 500 phones beside 50, for twenty minutes; needs nats-server')
   .action(lab);
 
 await program.parseAsync();

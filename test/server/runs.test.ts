@@ -137,3 +137,11 @@ test('an idle alarm can be acknowledged, and stays open', async () => {
   const { alarms } = await api.post(`/runs/${id}/alarms/${(await api.run()).alarms.at(-1).id}/acknowledge`);
   expect(alarms.at(-1)).toMatchObject({ acknowledgedAt: expect.any(Number), clearedAt: null });
 });
+
+test("a suite's run that nobody works gives way to the next, and does not count", async () => {
+  const { api } = await startBench({ quietSeconds: 1 });
+  const begin = () => api.send('POST', '/runs', { trial: { task: 't' } });
+  const { id } = await (await begin()).json();
+  await expect.poll(async () => (await begin()).status).toBe(201);
+  expect(await api.get(`/runs/${id}`)).toMatchObject({ status: 'interrupted', cause: 'Its suite has gone' });
+});

@@ -2,8 +2,8 @@
 import { connect, createServer } from 'node:net';
 import { expect, onTestFinished } from 'vitest';
 import { settingsSchema } from '../../config/settings.ts';
-import { startHub } from '../../server/fleet/hub/hub.ts';
-import { startNode } from '../../server/fleet/node/node.ts';
+import { startHub } from '../../server/lab/hub/hub.ts';
+import { startNode } from '../../server/lab/node/node.ts';
 import { apiOf, serve, startBench } from './bench.ts';
 import { scratch } from './files.ts';
 import { freePort, start } from './programs.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { startNode } from '../../server/fleet/node/node.ts';
+import { startNode } from '../../server/lab/node/node.ts';
 import { inputsOf } from '../support/bench.ts';
 import { button, frameOn, textOf, useChromium } from '../support/browser.ts';
 import { countingClip } from '../support/clips.ts';

@@ -1,9 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { createAccount, createOperator, createUser, encodeAccount, encodeOperator, encodeUser, fmtCreds } from '@nats-io/jwt';
-import { describe, expect, test } from 'vitest';
+import {
+  createAccount,
+  createOperator,
+  createUser,
+  encodeAccount,
+  encodeOperator,
+  encodeUser,
+  fmtCreds,
+} from '@nats-io/jwt';
+import { describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { NamedTokens } from '../../server/access/tokens.ts';
 import { BAZAAR, Bazaar } from '../../server/demo/bazaar/bazaar.ts';
@@ -115,6 +123,13 @@ test('the lab has one library: a task is learnt on the hub, edited on a node, an
   const late = await startNodeBench(nats, 'late', { graphs: graphsFolder });
   for (const member of [late.api, a.api, api])
     await expect.poll(() => idsOf(member)).toEqual({ teahouse: edited.id });
+
+  // The name of a graph that was removed before a node came is free there.
+  const again = await late.api.post('/graphs', {
+    name: 'learnt',
+    graph: (await late.api.get('/graphs/teahouse')).graph,
+  });
+  await expect.poll(() => idsOf(api)).toEqual({ learnt: again.id, teahouse: edited.id });
 });
 
 test("an exploration runs on a node, and its graph comes into the hub's library", async () => {
@@ -165,6 +180,10 @@ test('a hub that starts late gets all from the nodes though NATS has lost it, an
   await restored.agent.walk(TO_COUPONS);
   await expect.poll(async () => (await api.get('/runs')).runs).toHaveLength(2);
   expect(await api.get(`/runs/${before.id}`)).toEqual(before);
+  expect((await api.get('/events?type=control')).events.map(({ what }) => what)).toEqual([
+    'Stop a phone',
+    'Reset a phone',
+  ]);
 });
 
 test('an event that is too large for NATS leaves a gap, and holds up no other', async () => {
@@ -272,15 +291,34 @@ test('a login and TLS with a client certificate work, and each fault of them is 
 });
 
 test('a credentials file logs in', async () => {
-  const [operator, system, account, user] = [createOperator(), createAccount(), createAccount(), createUser()];
-  const limits = { conn: -1, subs: -1, payload: -1, data: -1, wildcards: true, disk_storage: -1, streams: -1, consumer: -1 };
-  const accountOf = async (keys, claims) => `${keys.getPublicKey()}: ${await encodeAccount('lab', keys, claims, { signer: operator })}`;
+  const [operator, system, account, user] = [
+    createOperator(),
+    createAccount(),
+    createAccount(),
+    createUser(),
+  ];
+  const limits = {
+    conn: -1,
+    subs: -1,
+    payload: -1,
+    data: -1,
+    wildcards: true,
+    disk_storage: -1,
+    streams: -1,
+    consumer: -1,
+  };
+  const accountOf = async (keys, claims) =>
+    `${keys.getPublicKey()}: ${await encodeAccount('lab', keys, claims, { signer: operator })}`;
   const config = `operator: ${await encodeOperator('lab', operator)}
     system_account: ${system.getPublicKey()}
     resolver: MEMORY
     resolver_preload: { ${await accountOf(system, {})}, ${await accountOf(account, { limits })} }`;
   const nats = await startNats(program, { args: ['-js', '-c', write(scratch(), 'nats.conf', config)] });
-  const natsCreds = write(scratch(), 'lab.creds', Buffer.from(fmtCreds(await encodeUser('node', user, account), user)));
+  const natsCreds = write(
+    scratch(),
+    'lab.creds',
+    Buffer.from(fmtCreds(await encodeUser('node', user, account), user)),
+  );
 
   await expect(startNodeBench(nats, 'a')).rejects.toThrow('refuses the login');
   await startNodeBench(nats, 'a', { natsCreds });
@@ -296,7 +334,10 @@ test("a suite runs a lost node's job elsewhere, and does not count the run that 
   const cwd = scratch();
   // It waits until the file is there.
   write(cwd, 'agent.js', "setInterval(() => require('node:fs').existsSync('go') && process.exit(), 50);");
-  write(cwd, 'shop.yaml', { agents: { a: [process.execPath, 'agent.js'] }, tasks: [{ id: 't', instruction: 'x' }] });
+  write(cwd, 'shop.yaml', {
+    agents: { a: [process.execPath, 'agent.js'] },
+    tasks: [{ id: 't', instruction: 'x' }],
+  });
   const { output, done } = startCli(['suite', 'shop.yaml', '--data', settings.data, '--json'], { cwd });
   await expect.poll(async () => (await api.get('/batches')).batches).toHaveLength(1);
   await expect.poll(async () => (await api.get('/batches/shop-1')).slots[0].state).toBe('running');
@@ -308,5 +349,36 @@ test("a suite runs a lost node's job elsewhere, and does not count the run that 
   link.mend();
   await expect.poll(async () => (await api.get('/runs?status=interrupted')).runs).toHaveLength(1);
   write(cwd, 'go', '');
-  expect(JSON.parse((await done).stdout)).toMatchObject({ overall: { runs: 1 }, spoiled: [(await lost.api.run()).id] });
+  expect(JSON.parse((await done).stdout)).toMatchObject({
+    overall: { runs: 1 },
+    spoiled: [(await lost.api.run()).id],
+  });
+});
+
+test("after a power cut has taken a node's last events back, the hub still learns how its run ended", async () => {
+  const { api, nats, nodes } = await startLab(['a']);
+  const [a] = nodes;
+  const { id } = await api.post('/runs');
+  const data = scratch();
+  cpSync(a.settings.data, data, { recursive: true, filter: (file) => !file.includes('lock') });
+  await a.agent.walk(TO_COUPONS);
+  await expect.poll(async () => (await api.run()).steps).toHaveLength(4);
+  await a.stepwatch.member.close();
+
+  await startNodeBench(nats, 'a', { data });
+  await expect.poll(async () => (await api.get(`/runs/${id}`)).status).toBe('interrupted');
+});
+
+test('a hub that cannot store still stops a phone, and catches up later', async () => {
+  const { api, hub, nodes } = await startLab(['a']);
+  const [a] = nodes;
+  const { bus } = hub.member;
+  const append = vi.spyOn(hub.monitor.store.events, 'append').mockImplementation(() => {
+    throw new Error('disk full');
+  });
+  await a.agent.walk(TO_COUPONS);
+  await expect.poll(() => append.mock.calls.length).toBeGreaterThan(1);
+  expect([(await api.post('/devices/phone@a/stop')).gate, hub.member.bus === bus]).toEqual(['stopped', true]);
+  append.mockRestore();
+  await expectSameLogs(api, { a: a.api });
 });

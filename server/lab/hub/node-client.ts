@@ -7,11 +7,11 @@ import type { Progress } from '../../explore/progress.ts';
 import { Problem, type ProblemCode } from '../../problem.ts';
 import { picturesNamedIn } from '../../store/picture-store.ts';
 import type { Store } from '../../store/store.ts';
-import { answerOf, type Call, call, HEADERS, succeed } from '../calls.ts';
 import type { Member } from '../member.ts';
 import { labSerial } from '../protocol.ts';
 import type { SharedLibrary } from '../shared-library.ts';
-import { unreachable } from '../tunnel.ts';
+import { answerOf, type Call, call, HEADERS, succeed } from '../tunnel/http-client.ts';
+import { unreachable } from '../tunnel/tunnel.ts';
 import type { Replica } from './replica.ts';
 import type { Roster } from './roster.ts';
 
@@ -31,7 +31,7 @@ export interface Order extends Omit<Call, 'body'> {
 const CATCH_UP_MS = 5000;
 const PICTURES_AT_ONCE = 4;
 
-export class Nodes {
+export class NodeClient {
   readonly #links: Links;
   /** By id. */
   readonly #explorers = new Map<string, string>();

@@ -7,12 +7,12 @@ import { now } from '../../clock.ts';
 import type { Floor, FloorStatus } from '../../monitor/floor.ts';
 import { Problem } from '../../problem.ts';
 import type { Store } from '../../store/store.ts';
-import { answerOf } from '../calls.ts';
 import type { Member } from '../member.ts';
 import { BEAT_MS, placeOf } from '../protocol.ts';
+import { answerOf } from '../tunnel/http-client.ts';
 import type { Roster } from './roster.ts';
 
-export class Lab implements Floor {
+export class LabFloor implements Floor {
   readonly phones = [];
   readonly #store: Store;
   readonly #member: Member;

@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
 import { WebSocket } from 'ws';
-import { headersFor } from '../calls.ts';
 import type { Member } from '../member.ts';
-import { openTunnel } from '../tunnel.ts';
+import { headersFor } from '../tunnel/http-client.ts';
+import { openTunnel } from '../tunnel/tunnel.ts';
 
 /** The viewer's receipts go on to the node, so the node sends only while and as fast as somebody watches. */
 export async function relayVideo(

@@ -2,27 +2,27 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Hono } from 'hono';
-import { concatMap, filter } from 'rxjs';
+import { concatMap, merge } from 'rxjs';
 import type { Settings } from '../../../config/settings.ts';
-import type { LoggedEvent } from '../../../stream/events.ts';
 import type { Front } from '../../api/app.ts';
+import { within } from '../../deadline.ts';
 import { createLog } from '../../log.ts';
 import { openContext } from '../../monitor/context.ts';
-import { eraseRuns } from '../../monitor/deletion.ts';
+import { tidyAfter } from '../../monitor/deletion.ts';
 import { staffOf } from '../../monitor/monitor.ts';
 import { Problem } from '../../problem.ts';
 import { type Served, serveMonitor } from '../../stepwatch.ts';
 import { optionsOf } from '../bus.ts';
-import { WorkersJudge } from '../judging/workers-judge.ts';
 import { Member } from '../member.ts';
-import { HUB } from '../protocol.ts';
-import { openReception } from '../reception.ts';
+import { HUB, SILENCE_MS } from '../protocol.ts';
 import { SharedLibrary } from '../shared-library.ts';
-import { acceptTunnels } from '../tunnel.ts';
+import { serveThroughTunnels } from '../tunnel/http-server.ts';
+import { acceptTunnels } from '../tunnel/tunnel.ts';
+import { WorkersJudge } from '../worker/workers-judge.ts';
 import { AdbPorts } from './adb-ports.ts';
 import { HubMonitor } from './hub-monitor.ts';
-import { Lab } from './lab.ts';
-import { Nodes } from './nodes.ts';
+import { LabFloor } from './lab-floor.ts';
+import { NodeClient } from './node-client.ts';
 import { overviewRoutes } from './overview.ts';
 import { relayRoutes } from './relay-routes.ts';
 import { relayVideo } from './relay-video.ts';
@@ -46,8 +46,8 @@ export async function startHub(settings: Settings): Promise<Served & { member: M
   const replica = new Replica(store);
   const roster = new Roster(replica);
   const library = new SharedLibrary(store, member);
-  const lab = new Lab(store, member, roster);
-  const nodes = new Nodes({ store, member, roster, replica, library });
+  const lab = new LabFloor(store, member, roster);
+  const nodes = new NodeClient({ store, member, roster, replica, library });
   const monitor = new HubMonitor(context, lab, staff, nodes, roster);
   const ports = new AdbPorts(member);
   const front: Front = {
@@ -61,19 +61,14 @@ export async function startHub(settings: Settings): Promise<Served & { member: M
   };
   const served = await serveMonitor(monitor, front);
 
-  /** What a copied event asks of the hub, besides being stored. */
-  async function heed(event: LoggedEvent): Promise<void> {
-    if (event.type === 'run_deleted') await eraseRuns(monitor, [event.id]);
-    if (event.type === 'task') await library.fetch(event.task.graph);
-  }
-  const heeding = store.events.event$
-    .pipe(
-      filter(({ type, copyOf }) => copyOf !== undefined && (type === 'run_deleted' || type === 'task')),
-      concatMap((event) =>
-        heed(event).catch((error: unknown) => log.warn(error, `Event ${event.seq} could not be followed up`)),
-      ),
-    )
-    .subscribe();
+  const followUp = (work: Promise<unknown>): Promise<unknown> =>
+    work.catch((error: unknown) => log.warn(error, 'A copied event could not be followed up'));
+  const heeding = merge(
+    replica.erased$.pipe(concatMap(({ id, pictures }) => followUp(tidyAfter(monitor, [id], pictures)))),
+    store.events.event$.pipe(
+      concatMap((event) => (event.type === 'task' ? followUp(library.fetch(event.task.graph)) : [])),
+    ),
+  ).subscribe();
 
   async function close(): Promise<void> {
     heeding.unsubscribe();
@@ -81,14 +76,19 @@ export async function startHub(settings: Settings): Promise<Served & { member: M
     await served.close();
   }
 
-  const http = openReception(served.parts, workers.routes);
+  const http = serveThroughTunnels(served.parts, workers.routes);
   try {
     await member.join(
       () => ({ role: 'hub' }),
       [
         (bus) => roster.listen(bus),
         // With the library first, the copied runs get its version numbers.
-        (bus) => library.sync(bus).then(() => Promise.all([replica.follow(bus), library.keepInStep(bus)])),
+        (bus) =>
+          within(
+            SILENCE_MS,
+            library.sync(bus).catch(() => {}),
+          ).then(() => replica.follow(bus)),
+        (bus) => library.keepInStep(bus),
         (bus) => acceptTunnels(bus, HUB, { http }),
         (bus) => workers.keepQueued(bus),
       ],

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import type { Socket } from 'node:net';
 import { json } from 'node:stream/consumers';
-import type { Actor } from '../../stream/actors.ts';
-import { messageOf, Problem, type ProblemCode } from '../problem.ts';
-import type { Member } from './member.ts';
+import type { Actor } from '../../../stream/actors.ts';
+import { messageOf, Problem, type ProblemCode } from '../../problem.ts';
+import type { Member } from '../member.ts';
 import { openTunnel, type Tunnel } from './tunnel.ts';
 
 export interface Call {

@@ -6,18 +6,18 @@ import { type Context, Hono, type Next } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
 import { json } from '../../api/input.ts';
-import { type Deletion, deleteRuns, selectionSchema } from '../../monitor/deletion.ts';
+import { type Deletion, deleteRuns, notDeleted, selectionSchema } from '../../monitor/deletion.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
 import { messageOf, Problem } from '../../problem.ts';
 import type { SharedLibrary } from '../shared-library.ts';
 import type { AdbPorts } from './adb-ports.ts';
-import type { Lab } from './lab.ts';
-import type { Nodes } from './nodes.ts';
+import type { LabFloor } from './lab-floor.ts';
+import type { NodeClient } from './node-client.ts';
 
 export interface Relaying {
   monitor: Monitor;
-  lab: Lab;
-  nodes: Nodes;
+  lab: LabFloor;
+  nodes: NodeClient;
   library: SharedLibrary;
   ports: AdbPorts;
 }
@@ -103,6 +103,12 @@ export function relayRoutes({ monitor, lab, nodes, library, ports }: Relaying): 
     .get('/runs/:id/:part{(?:gate|video|video\\.mp4|frame|export\\.mp4|export\\.zip)}', (c, next) => {
       const node = nodeOfRun(c);
       return node ? pass(c, node) : next();
+    })
+    .delete('/runs/:id', async (c, next) => {
+      // Only the hub knows of its own suites.
+      const [spared] = (await deleteRuns(monitor, { runs: [c.req.param('id')], dryRun: true })).spared;
+      if (spared) throw notDeleted(spared);
+      await next();
     })
     .on(CHANGING, '/runs/:id/*', (c, next) => {
       const node = nodeOfRun(c);

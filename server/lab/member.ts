@@ -5,10 +5,10 @@ import type { NodeConnectionOptions } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
 import { VERSION } from '../package.ts';
 import { messageOf, Problem } from '../problem.ts';
-import { type Bus, isOutrun, openBus, repeatOn } from './bus.ts';
+import { type Bus, isOutrun, openBus, provide, repeatOn } from './bus.ts';
 import { BEAT_MS, type Beat, type News, PROTOCOL, subject } from './protocol.ts';
 
-/** If it rejects, the member joins anew. */
+/** If it rejects, it is begun again. The other duties go on, so that a full disk cannot take Stop away. */
 export type Duty = (bus: Bus) => unknown;
 
 const HELLO_MS = 2000;
@@ -67,18 +67,25 @@ export class Member {
     if (this.fault) this.#log.warn('The lab is in reach again');
     this.bus = bus;
     this.fault = null;
-    let cause: unknown = null;
-    for (const duty of duties)
-      Promise.resolve(bus)
-        .then(duty)
-        .catch((error: unknown) => {
-          if (!bus.signal.aborted) cause = error;
-          return bus.nats.close();
-        });
+    for (const duty of duties) void this.#keepUp(duty, bus);
     const closedBy = await bus.nats.closed();
     this.bus = null;
     if (!this.#closing.signal.aborted)
-      this.#note(`The connection to NATS has ended (${messageOf(cause ?? closedBy ?? 'closed')}).`);
+      this.#note(`The connection to NATS has ended (${messageOf(closedBy ?? 'closed')}).`);
+  }
+
+  async #keepUp(duty: Duty, bus: Bus): Promise<void> {
+    let complaint = '';
+    await repeatOn(bus, async () => {
+      try {
+        if (complaint) await provide(bus.manager);
+        await duty(bus);
+      } catch (error) {
+        if (!bus.signal.aborted && complaint !== messageOf(error))
+          this.#log.warn(error, 'A duty in the lab failed, and is tried again');
+        complaint = messageOf(error);
+      }
+    });
   }
 
   async #enter(): Promise<Bus> {

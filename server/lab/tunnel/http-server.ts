@@ -2,14 +2,14 @@
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { Hono, type MiddlewareHandler } from 'hono';
-import type { Actor } from '../../stream/actors.ts';
-import { Door } from '../access/door.ts';
-import { actorSchema } from '../access/tokens.ts';
-import { createApp, type Parts, problemHandler } from '../api/app.ts';
-import { createSockets } from '../api/sockets.ts';
-import { now } from '../clock.ts';
-import { Problem } from '../problem.ts';
-import { HEADERS } from './calls.ts';
+import type { Actor } from '../../../stream/actors.ts';
+import { Door } from '../../access/door.ts';
+import { actorSchema } from '../../access/tokens.ts';
+import { createApp, type Parts, problemHandler } from '../../api/app.ts';
+import { createSockets } from '../../api/sockets.ts';
+import { now } from '../../clock.ts';
+import { Problem } from '../../problem.ts';
+import { HEADERS } from './http-client.ts';
 import type { Tunnel } from './tunnel.ts';
 
 /** The hub has checked the token, and says whose it was. */
@@ -22,7 +22,7 @@ class LabDoor extends Door {
 }
 
 /** `ownRoutes` are those that only members call. Returns the function that takes a tunnel. */
-export function openReception(
+export function serveThroughTunnels(
   { monitor, webhooks, metrics }: Parts,
   ...ownRoutes: Hono[]
 ): (tunnel: Tunnel) => void {

@@ -4,7 +4,11 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { writeWhole } from '../../files/write.ts';
 import { Problem } from '../../problem.ts';
+import { DATABASE_FILE, openDatabase } from '../../store/database.ts';
 import type { Stretch } from '../protocol.ts';
+
+/** Far more than the journal holds between two writes to the disk. */
+const SKIPPED_NUMBERS = 100_000;
 
 type Identity = Pick<Stretch, 'node' | 'log'>;
 
@@ -20,4 +24,15 @@ export async function identityOf(data: string, node: string): Promise<Identity &
     );
   const identity = known ?? { node, log: randomUUID() };
   return { ...identity, keep: async () => (known ? undefined : writeWhole(file, JSON.stringify(identity))) };
+}
+
+/**
+ * A power cut may take back events that the hub has already. Their numbers must not be given again, or the hub would drop the
+ * new events as doubles. So after any end that left a journal, some are skipped.
+ */
+export function skipNumbersAfterCrash(data: string): void {
+  if (!existsSync(path.join(data, `${DATABASE_FILE}-wal`))) return;
+  const { db, close } = openDatabase(data);
+  db.prepare("UPDATE sqlite_sequence SET seq = seq + ? WHERE name = 'events'").run(SKIPPED_NUMBERS);
+  close();
 }

@@ -38,6 +38,8 @@ export interface Bus {
 
 /** The nodes keep their logs, so the stream need only bridge a hub's absence. */
 const KEEP_EVENTS_MS = 7 * 86_400_000;
+/** An owner that is still there queues its job again. */
+const KEEP_JOBS_MS = 3_600_000;
 /** A job whose worker has said nothing for so long goes to another. */
 export const JOB_SILENCE_MS = SILENCE_MS;
 
@@ -112,16 +114,31 @@ export async function repeatOn({ signal }: Bus, work: () => unknown, pauseMs = B
   }
 }
 
+/** For work that the client leaves hanging when its connection ends. */
+export function whileConnected<T>({ signal }: Bus, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const fail = (): void => reject(new Problem('unavailable', 'The connection to NATS has ended.'));
+    if (signal.aborted) fail();
+    signal.addEventListener('abort', fail);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', fail));
+  });
+}
+
 /** A write that expected another state of its subject or key. */
 export function isOutrun(error: unknown): boolean {
   return error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence;
 }
 
 /** What is there stays as it is, so that its replicas and limits can be changed with NATS's own tools. */
-async function provide({ streams, consumers }: JetStreamManager): Promise<void> {
+export async function provide({ streams, consumers }: JetStreamManager): Promise<void> {
   const configs = [
     { name: STREAMS.events, subjects: [subject('events', '*')], max_age: nanos(KEEP_EVENTS_MS) },
-    { name: STREAMS.jobs, subjects: [subject('jobs', '*')], retention: RetentionPolicy.Workqueue },
+    {
+      name: STREAMS.jobs,
+      subjects: [subject('jobs', '*')],
+      retention: RetentionPolicy.Workqueue,
+      max_age: nanos(KEEP_JOBS_MS),
+    },
   ];
   for (const config of configs) await streams.info(config.name).catch(() => streams.add(config));
   const workers = {

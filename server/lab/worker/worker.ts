@@ -9,9 +9,9 @@ import { noJudge, openPanel } from '../../judging/panel.ts';
 import { createLog } from '../../log.ts';
 import { Problem } from '../../problem.ts';
 import { type Bus, JOB_SILENCE_MS, optionsOf } from '../bus.ts';
-import { answerOf, succeed } from '../calls.ts';
 import { Member } from '../member.ts';
 import { STREAMS, WORKERS, type WorkerNews } from '../protocol.ts';
+import { answerOf, succeed } from '../tunnel/http-client.ts';
 import type { Brief, Job } from './workers-judge.ts';
 
 /** A job whose owner is out of reach comes back after this long, and later each time. */

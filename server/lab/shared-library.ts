@@ -5,12 +5,19 @@ import type { Graph } from '../../stream/graph/schema.ts';
 import { Problem } from '../problem.ts';
 import { picturesNamedIn } from '../store/picture-store.ts';
 import type { Store } from '../store/store.ts';
-import { type Bus, isOutrun, repeatOn } from './bus.ts';
+import { type Bus, isOutrun, repeatOn, whileConnected } from './bus.ts';
 import type { Member } from './member.ts';
 import { BEAT_MS } from './protocol.ts';
 
-/** Each name's newest graph, by id; null for one that was removed. */
-type Catalogue = Map<string, string | null>;
+/** A name's newest graph. */
+interface Entry {
+  /** Null for one that was removed. */
+  id: string | null;
+  /** It comes from a member that knew nothing of the lab's own. */
+  isNewcomer: boolean;
+}
+
+type Catalogue = Map<string, Entry>;
 
 const KEY = 'library';
 
@@ -38,7 +45,7 @@ export class SharedLibrary {
   sync(bus: Bus): Promise<void> {
     return this.#inTurn(async () => {
       const entry = await bus.lab.get(KEY);
-      const catalogue: Catalogue = new Map(entry?.json<[string, string | null][]>());
+      const catalogue: Catalogue = new Map(entry?.json<[string, Entry][]>());
       const offered = await this.#offer(bus, catalogue);
       try {
         if (offered.size > 0)
@@ -48,7 +55,7 @@ export class SharedLibrary {
         throw error;
       }
       for (const [name, version] of offered) this.#store.cursors.set(cursorOf(name), version);
-      for (const [name, id] of catalogue) await this.#adopt(name, id);
+      for (const [name, { id }] of catalogue) await this.#adopt(name, id);
     });
   }
 
@@ -67,11 +74,12 @@ export class SharedLibrary {
   async fetch(id: string): Promise<boolean> {
     const { graphs, pictures } = this.#store;
     if (graphs.has(id)) return true;
-    const objects = this.#requireBus().graphs;
-    const text = Buffer.from((await objects.getBlob(id)) ?? []).toString();
+    const bus = this.#requireBus();
+    const take = (name: string): Promise<Uint8Array | null> => whileConnected(bus, bus.graphs.getBlob(name));
+    const text = Buffer.from((await take(id)) ?? []).toString();
     if (!text) return false;
     for (const picture of this.#picturesIn(text, false)) {
-      const bytes = await objects.getBlob(picture);
+      const bytes = await take(picture);
       if (bytes) await pictures.put(Buffer.from(bytes), picture);
     }
     const { name, graph } = JSON.parse(text) as { name: string; graph: Graph };
@@ -84,12 +92,19 @@ export class SharedLibrary {
     const { graphs, cursors } = this.#store;
     const offered = new Map<string, number>();
     for (const { name, id, version } of graphs.newest()) {
-      const synced = catalogue.has(name) ? cursors.get(cursorOf(name)) : 0;
+      const [entry, cursor] = [catalogue.get(name), cursors.get(cursorOf(name))];
+      // After NATS has lost its store, a newcomer may have offered an old file first.
+      const isOutdated =
+        entry?.isNewcomer &&
+        entry.id !== id &&
+        cursor &&
+        graphs.history(name).some((each) => each.id === entry.id);
+      const synced = entry && !isOutdated ? cursor : 0;
       if (synced === version) continue;
       for (const each of graphs.history(name))
         if (each.id && each.version > (synced ?? 0)) await this.share(each.id, bus);
       // A node that joins with an old file of its own must not undo the lab's edits.
-      if (synced !== undefined) catalogue.set(name, id);
+      if (synced !== undefined) catalogue.set(name, { id, isNewcomer: cursor === undefined });
       offered.set(name, version);
     }
     return offered;
@@ -97,6 +112,9 @@ export class SharedLibrary {
 
   async #adopt(name: string, id: string | null): Promise<void> {
     const { graphs, cursors } = this.#store;
+    // From here on, a graph of this name is a new one.
+    if (!id && cursors.get(cursorOf(name)) === undefined && graphs.history(name).length === 0)
+      cursors.set(cursorOf(name), 0);
     if ((graphs.history(name)[0]?.id ?? null) === id || (id && !(await this.fetch(id)))) return;
     const [newest] = graphs.history(name);
     // It was edited here meanwhile, and that comes later.

@@ -3,15 +3,15 @@ import { sum } from 'd3-array';
 import { totalUsage } from '../../../stream/verdicts.ts';
 import type { Context } from '../../monitor/context.ts';
 import { Monitor, type Staff, type Status } from '../../monitor/monitor.ts';
-import type { Lab } from './lab.ts';
-import type { Nodes } from './nodes.ts';
+import type { LabFloor } from './lab-floor.ts';
+import type { NodeClient } from './node-client.ts';
 import type { Roster } from './roster.ts';
 
 export class HubMonitor extends Monitor {
-  readonly #nodes: Nodes;
+  readonly #nodes: NodeClient;
   readonly #roster: Roster;
 
-  constructor(context: Context, lab: Lab, staff: Staff, nodes: Nodes, roster: Roster) {
+  constructor(context: Context, lab: LabFloor, staff: Staff, nodes: NodeClient, roster: Roster) {
     super(context, lab, staff);
     this.#nodes = nodes;
     this.#roster = roster;

@@ -6,7 +6,7 @@ import { failure, MAX_CONNECTIONS, SOCKET_OPTIONS } from '../../adb/wire.ts';
 import { type Listening, listen } from '../../listen.ts';
 import { messageOf } from '../../problem.ts';
 import type { Member } from '../member.ts';
-import { openTunnel } from '../tunnel.ts';
+import { openTunnel } from '../tunnel/tunnel.ts';
 
 export class AdbPorts {
   readonly #member: Member;

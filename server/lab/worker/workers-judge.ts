@@ -23,8 +23,8 @@ export interface Brief {
   target: Target;
 }
 
-/** In case NATS has lost its queue. */
-const REQUEUE_MS = 30_000;
+/** In case NATS has not got a job, or has lost it. */
+const REQUEUE_MS = 10_000;
 
 export class WorkersJudge implements Judge {
   readonly model = "the lab's workers";
@@ -59,8 +59,7 @@ export class WorkersJudge implements Judge {
   verdictOn(report: RunReport, target: Target): Promise<VerdictEvent> {
     const id = randomBytes(12).toString('hex');
     const { bus } = this.#member;
-    // Joining anew queues all that is open.
-    if (bus) this.#queue(bus, id).catch(() => bus.nats.close());
+    if (bus) this.#queue(bus, id).catch(() => {});
     return new Promise((settle) => this.#open.set(id, { report, target, settle }));
   }
 

@@ -2,8 +2,11 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { Subject } from 'rxjs';
-import type { LoggedEvent } from '../../../stream/events.ts';
+import type { Copied, Event, LoggedEvent } from '../../../stream/events.ts';
 import { emptyReport, type RunReport } from '../../../stream/report.ts';
+import { now } from '../../clock.ts';
+import { eraseRun } from '../../monitor/deletion.ts';
+import type { Origin } from '../../store/event-log.ts';
 import type { Store } from '../../store/store.ts';
 import type { Bus } from '../bus.ts';
 import { labSerial, STREAMS, type Stretch } from '../protocol.ts';
@@ -19,6 +22,8 @@ export class Replica {
   isDrained = false;
   /** After each stretch. */
   readonly progress$ = new Subject<void>();
+  /** Runs that their nodes have deleted, and which are gone from the database here. */
+  readonly erased$ = new Subject<{ id: string; pictures: string[] }>();
   readonly #store: Store;
   /** Those of the open runs, which get events all the time. */
   readonly #open = new Map<string, Copy>();
@@ -64,22 +69,37 @@ export class Replica {
     this.progress$.next();
   }
 
-  /** `alongside` is stored with the event, so that no crash can part them. */
+  /**
+   * `alongside` is stored with the event, so that no crash can part them. A node that was restored from a backup has a new log,
+   * with events that we know.
+   */
   #copy({ seq, at, serial, run, ...body }: LoggedEvent, node: string, alongside: () => void): void {
     const event = { ...body, copyOf: { node, seq } };
     // A node's silences are about its own console and webhooks.
     if (event.type === 'silence') return;
     if (!run) {
-      this.#store.events.append(event, { at, serial, run }, alongside);
+      this.#copyOfNoRun(event, { at, serial, run }, alongside);
       return;
     }
 
     const copy = this.#open.get(run) ?? this.#load(run, serial, node);
-    // A node that was restored from a backup has a new log, with runs that we know.
     if (!copy || seq <= copy.seq || (copy.seq === 0 && event.type !== 'run_started')) return;
     this.#open.delete(run);
     this.#store.runs.copy(copy.report, event, at, alongside);
     if (copy.report.status === 'running') this.#open.set(run, { report: copy.report, seq });
+  }
+
+  #copyOfNoRun(event: Event & Required<Copied>, origin: Origin, alongside: () => void): void {
+    const { events, runs } = this.#store;
+    if (events.hasCopy(event.copyOf, origin.at)) return;
+    const id =
+      event.type === 'run_deleted' && runs.summary(event.id)?.node === event.copyOf.node ? event.id : null;
+    let pictures: string[] = [];
+    events.append(event, origin, () => {
+      if (id) pictures = eraseRun(this.#store, id, now());
+      alongside();
+    });
+    if (id) this.erased$.next({ id, pictures });
   }
 
   /** Null if the id is another's, as that of a log which was imported in two places. */

@@ -7,13 +7,13 @@ import { createLog } from '../../log.ts';
 import { Problem } from '../../problem.ts';
 import { type Stepwatch, startStepwatch } from '../../stepwatch.ts';
 import { optionsOf } from '../bus.ts';
-import { WorkersJudge } from '../judging/workers-judge.ts';
 import { Member } from '../member.ts';
 import { HUB, type NodeNews } from '../protocol.ts';
-import { openReception } from '../reception.ts';
 import { SharedLibrary } from '../shared-library.ts';
-import { acceptTunnels, type Tunnel } from '../tunnel.ts';
-import { identityOf } from './identity.ts';
+import { serveThroughTunnels } from '../tunnel/http-server.ts';
+import { acceptTunnels, type Tunnel } from '../tunnel/tunnel.ts';
+import { WorkersJudge } from '../worker/workers-judge.ts';
+import { identityOf, skipNumbersAfterCrash } from './identity.ts';
 import { Publisher } from './publisher.ts';
 
 export async function startNode(settings: Settings): Promise<Stepwatch & { member: Member }> {
@@ -21,6 +21,7 @@ export async function startNode(settings: Settings): Promise<Stepwatch & { membe
   if (!settings.node || settings.node === HUB)
     throw new Problem('usage', `A node needs a name other than "${HUB}"`, 'Give --node NAME');
   const { node, log, keep } = await identityOf(settings.data, settings.node);
+  skipNumbersAfterCrash(settings.data);
   const member = new Member(node, options, createLog(settings));
   const workers = new WorkersJudge(member);
   const stepwatch = await startStepwatch(settings, settings.judge.workers ? workers : undefined);
@@ -29,7 +30,7 @@ export async function startNode(settings: Settings): Promise<Stepwatch & { membe
 
   const publisher = new Publisher(store, { node, log });
   const library = new SharedLibrary(store, member);
-  const http = openReception(stepwatch.parts, library.routes, workers.routes);
+  const http = serveThroughTunnels(stepwatch.parts, library.routes, workers.routes);
   const adb = (tunnel: Tunnel): unknown =>
     pipeline(tunnel, connect({ ...proxy, ...SOCKET_OPTIONS }), tunnel, () => {});
   const news = (): NodeNews => ({

@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
+import { fromEvent } from 'rxjs';
 import type { LoggedEvent } from '../../../stream/events.ts';
 import type { Store } from '../../store/store.ts';
 import type { Bus } from '../bus.ts';
@@ -29,9 +30,9 @@ export class Publisher {
     let wake = (): void => {};
     let rewindTo = Infinity;
     const listening = events.event$.subscribe(() => wake());
-    bus.signal.addEventListener('abort', () => wake());
+    listening.add(fromEvent(bus.signal, 'abort').subscribe(() => wake()));
     // The hub asks for this when it lacks what the stream no longer has.
-    bus.nats.subscribe(subject('rewind', this.#identity.node), {
+    const rewinds = bus.nats.subscribe(subject('rewind', this.#identity.node), {
       callback(error, message) {
         if (!error) rewindTo = Math.min(rewindTo, Number(message.string()) || 0);
         wake();
@@ -48,6 +49,7 @@ export class Publisher {
       }
     } finally {
       listening.unsubscribe();
+      rewinds.unsubscribe();
     }
   }
 

@@ -6,11 +6,11 @@
  */
 import { Duplex } from 'node:stream';
 import { createInbox, type Subscription } from '@nats-io/transport-node';
-import { PIECE_BYTES, uint32 } from '../adb/framing.ts';
-import { now } from '../clock.ts';
-import { Problem } from '../problem.ts';
-import type { Bus } from './bus.ts';
-import { BEAT_MS, SILENCE_MS, subject } from './protocol.ts';
+import { PIECE_BYTES, uint32 } from '../../adb/framing.ts';
+import { now } from '../../clock.ts';
+import { Problem } from '../../problem.ts';
+import type { Bus } from '../bus.ts';
+import { BEAT_MS, SILENCE_MS, subject } from '../protocol.ts';
 
 export type Purpose = 'http' | 'adb';
 
@@ -27,7 +27,7 @@ export class Tunnel extends Duplex {
   peer = '';
   readonly #bus: Bus;
   readonly #subscription: Subscription;
-  readonly #pulse = setInterval(() => this.#check(), BEAT_MS);
+  readonly #pulse: NodeJS.Timeout;
   readonly #count = { sent: 0, confirmed: 0, received: 0, taken: 0 };
   #heardAt = performance.now();
   #hasEnded = false;
@@ -40,6 +40,9 @@ export class Tunnel extends Duplex {
       callback: (error, message) =>
         error ? void this.destroy(error) : this.#receive(Buffer.from(message.data)),
     });
+    this.#pulse = setInterval(() => this.#check(), BEAT_MS);
+    // Whoever uses it learns of a failure from its closing.
+    this.on('error', () => {});
   }
 
   override _write(chunk: Buffer, encoding: BufferEncoding, done: () => void): void {
@@ -126,8 +129,8 @@ export class Tunnel extends Duplex {
 }
 
 export async function openTunnel(bus: Bus | null, name: string, purpose: Purpose): Promise<Tunnel> {
-  if (!bus) throw unreachable(name, 'there is no connection to NATS');
-  const tunnel = new Tunnel(bus).on('error', () => {});
+  if (!bus || bus.nats.isClosed()) throw unreachable(name, 'there is no connection to NATS');
+  const tunnel = new Tunnel(bus);
   try {
     const reply = await bus.nats.request(
       subject('open', name),
@@ -150,7 +153,7 @@ export async function acceptTunnels(
     const { purpose, inbox } = request.json<{ purpose: Purpose; inbox: string }>();
     const take = takers[purpose];
     if (!take) continue;
-    const tunnel = Object.assign(new Tunnel(bus), { peer: inbox }).on('error', () => {});
+    const tunnel = Object.assign(new Tunnel(bus), { peer: inbox });
     request.respond(JSON.stringify({ peer: tunnel.inbox, openedAt: now() }));
     take(tunnel);
   }
