@@ -12,7 +12,7 @@ export default defineConfig(({ mode }) => {
       hookTimeout: limitMs,
       expect: { poll: { timeout: 30_000, interval: 25 } },
       // Packing builds again, which would pull the files from under another test.
-      maxWorkers: isSlow ? 1 : 2,
+      maxWorkers: isSlow ? 1 : 3,
     },
   };
 });

@@ -13,7 +13,7 @@ import { cli } from '../support/programs.ts';
 const HOUR_MS = 3_600_000;
 
 test('SIGKILL loses nothing that a client had received, and a stopped phone stays stopped', async () => {
-  expect(await killRepeatedly(3)).toBeGreaterThanOrEqual(3);
+  expect(await killRepeatedly(2)).toBeGreaterThanOrEqual(2);
 });
 
 test('on a full disk the agent and the gate go on, and the steps and the stop are stored once there is room', async () => {

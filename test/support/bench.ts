@@ -9,7 +9,7 @@ import { createAdbServer } from '../../server/virtual/adb-server.ts';
 import { Android } from '../../server/virtual/android.ts';
 import { playGraph } from '../../server/virtual/player.ts';
 import { Agent } from './agent.ts';
-import { graphsFolder, scratch, screenFile } from './files.ts';
+import { graphsFolder, screenFile, warmData } from './files.ts';
 
 export async function serve(server, port = 0) {
   const listening = await listen(server, { host: '127.0.0.1', port }, '--port');
@@ -64,7 +64,7 @@ export async function startMonitor(adb, { starter = startStepwatch, ...overrides
     adb: formatAddress(adb),
   };
   const video = { source: 'screenshots', minFreeMegabytes: 0, ...overrides.video };
-  const settings = settingsSchema.parse({ ...base, data: overrides.data ?? scratch(), ...overrides, video });
+  const settings = settingsSchema.parse({ ...base, data: overrides.data ?? warmData(), ...overrides, video });
   const stepwatch = await starter(settings);
   let closing = null;
   const close = () => {

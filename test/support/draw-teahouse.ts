@@ -1,11 +1,16 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { writeTeahouse } from '../../server/demo/teahouse.ts';
+import { cachedFingerprint } from '../../server/eyes/fingerprint-cache.ts';
 
-/** Draws the demo app once for all tests, into a folder that also serves as `--graphs`. */
+/** Draws the demo app once for all tests, into a folder that also serves as `--graphs`, and fingerprints its screens. */
 export default async function drawTeahouse({ provide }) {
-  const graphs = await mkdtemp(path.join(tmpdir(), 'stepwatch-graphs-'));
-  provide('teahouse', await writeTeahouse(path.join(graphs, 'teahouse')));
-  return () => rm(graphs, { recursive: true });
+  const root = await mkdtemp(path.join(tmpdir(), 'stepwatch-teahouse-'));
+  const [folder, data] = [path.join(root, 'graphs', 'teahouse'), path.join(root, 'data')];
+  provide('teahouse', await writeTeahouse(folder));
+  for (const name of await readdir(folder))
+    if (name.endsWith('.png')) await cachedFingerprint(path.join(folder, name), data);
+  provide('warmData', data);
+  return () => rm(root, { recursive: true });
 }

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { inject, onTestFinished } from 'vitest';
@@ -23,6 +23,13 @@ export const INTO_LOOP = [...TO_COUPONS, ...COUPON_ROUND, ...COUPON_ROUND];
 export function scratch() {
   const folder = mkdtempSync(path.join(tmpdir(), 'stepwatch-test-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A data folder that holds only the fingerprints of Teahouse, which spares each monitor computing them. */
+export function warmData() {
+  const folder = scratch();
+  cpSync(inject('warmData'), folder, { recursive: true });
   return folder;
 }
 

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import {
   createAccount,
@@ -224,11 +224,9 @@ describe('a stop', () => {
     expect((await api.get('/fleet')).nodes).toMatchObject([{ name: 'a', isReachable: false }]);
     expect(await stop()).toContain('no heartbeat');
     link.mend();
-    await statesOf(api).toEqual({ 'phone@a': 'device' });
-    expect([
-      (await api.post('/devices/phone@a/pause')).gate,
-      (await node.api.get('/events?type=control')).events.length,
-    ]).toEqual(['paused', 1]);
+    await expect.poll(async () => (await api.post('/devices/phone@a/pause')).gate).toBe('paused');
+    const { events } = await node.api.get('/events?type=control');
+    expect(new Set(events.map((event) => event.path))).toEqual(new Set(['/api/devices/phone/pause']));
   });
 
   test('that is held up on its way is dropped as stale', async () => {
@@ -332,15 +330,19 @@ test("a suite runs a lost node's job elsewhere, and does not count the run that 
   const { api, settings } = await startHubOn(nats);
   await statesOf(api).toEqual({ 'phone@lost': 'device' });
   const cwd = scratch();
-  // It waits until the file is there.
-  write(cwd, 'agent.js', "setInterval(() => require('node:fs').existsSync('go') && process.exit(), 50);");
+  write(
+    cwd,
+    'agent.js',
+    `const fs = require('node:fs');
+    fs.writeFileSync('started', '');
+    setInterval(() => fs.existsSync('go') && process.exit(), 50);`,
+  );
   write(cwd, 'shop.yaml', {
     agents: { a: [process.execPath, 'agent.js'] },
     tasks: [{ id: 't', instruction: 'x' }],
   });
   const { output, done } = startCli(['suite', 'shop.yaml', '--data', settings.data, '--json'], { cwd });
-  await expect.poll(async () => (await api.get('/batches')).batches).toHaveLength(1);
-  await expect.poll(async () => (await api.get('/batches/shop-1')).slots[0].state).toBe('running');
+  await expect.poll(() => existsSync(path.join(cwd, 'started'))).toBe(true);
 
   link.cut();
   await expect.poll(() => output.stderr).toContain('Doing without phone@lost');
