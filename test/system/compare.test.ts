@@ -29,6 +29,7 @@ test('two batches are compared, a regression opens at its divergence, and the pa
   await region(page, 'new').getByRole('link', { name: 'Replay from there' }).click();
   await expect.poll(() => page.url()).toContain(`/runs/${(await api.run()).id}?step=1`);
 
+  await page.goto('about:blank');
   await page.context().setOffline(true);
   await page.goto(pathToFileURL(write(scratch(), 'report.html', await download.body())).href);
   await textOf(region(page, 'Leaderboard')).toContain(MARKUP);
