@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pino from 'pino';
 import { WebSocket } from 'ws';
@@ -20,7 +21,7 @@ const PHONES_PER_NODE = 25;
 const STEP_MS = 3000;
 const STEPS_PER_RUN = 30;
 const LAG = { rounds: 3, blockMs: 20_000 };
-const MEMORY = { samples: 60, everyMs: 15_000 };
+const MEMORY = { spans: 3, samples: 20, everyMs: 15_000 };
 
 /** A real step, with all of its evidence. */
 const { counts: tally, ...STEP } = JSON.parse(readFileSync('test/fixtures/format-3/report.json', 'utf8'))
@@ -42,7 +43,7 @@ async function launch(program, args, ready) {
 async function startHub(nats, data) {
   const { child, address } = await launch(
     process.execPath,
-    ['dist/server/cli/main.js', 'hub', '--nats', nats, '--port', '0', '--data', data],
+    ['--trace-gc', 'dist/server/cli/main.js', 'hub', '--nats', nats, '--port', '0', '--data', data],
     /Console: +http:\/\/([^/]+)/,
   );
   const headers = { Authorization: 'Bearer t' };
@@ -57,6 +58,20 @@ function usageOf({ pid }) {
     .split(/\s+/)
     .map(Number);
   return { seconds, megabytes: kilobytes / 1024 };
+}
+
+/** Median megabytes over one span: resident, and left in the heap after the full collections that V8 chose to make. */
+async function memoryOf(child) {
+  const [resident, kept] = [[], []];
+  const take = (line) => {
+    const [, megabytes] = /Mark-Compact.*-> ([\d.]+) /.exec(line) ?? [];
+    if (megabytes) kept.push(Number(megabytes));
+  };
+  const lines = createInterface({ input: child.stdout }).on('line', take);
+  while (resident.length < MEMORY.samples)
+    resident.push(await sleep(MEMORY.everyMs).then(() => usageOf(child).megabytes));
+  lines.off('line', take);
+  return { resident: median(resident), kept: median(kept) ?? Number.NaN };
 }
 
 async function startNode(nats, folder, node) {
@@ -137,17 +152,13 @@ export async function lab() {
 
   lags = [];
   const before = [hub, server].map(({ child }) => usageOf(child).seconds);
-  const memory = await withPhones(nodes, 500, async () => {
-    const samples = [];
-    while (samples.length < MEMORY.samples)
-      samples.push(await sleep(MEMORY.everyMs).then(() => usageOf(hub.child).megabytes));
-    return samples;
+  const [first, second, third] = await withPhones(nodes, 500, async () => {
+    const spans = [];
+    while (spans.length < MEMORY.spans) spans.push(await memoryOf(hub.child));
+    return spans;
   });
   const [hubMs, natsMs] = [hub, server].map(
     ({ child }, at) => (1000 * (usageOf(child).seconds - before[at])) / lags.length,
-  );
-  const thirds = [0, 1, 2].map((at) =>
-    median(memory.slice((at * MEMORY.samples) / 3, ((at + 1) * MEMORY.samples) / 3)),
   );
   printRatios('500 phones beside 50', [
     [
@@ -158,8 +169,16 @@ export async function lab() {
       3,
     ],
     ['Its median', median(lagsOf[500]), median(lagsOf[50]), 'ms', null],
-    ["The hub's memory in minutes 11–15, beside minutes 6–10", thirds[2], thirds[1], 'MB', 1.05],
-    ['In minutes 6–10, beside minutes 1–5', thirds[1], thirds[0], 'MB', null],
+    ["The hub's live heap in minutes 11–15, beside minutes 6–10", third.kept, second.kept, 'MB', 1.05],
+    ['In minutes 6–10, beside minutes 1–5', second.kept, first.kept, 'MB', null],
+    [
+      'Its resident memory in minutes 11–15, beside minutes 6–10',
+      third.resident,
+      second.resident,
+      'MB',
+      1.05,
+    ],
+    ['In minutes 6–10, beside minutes 1–5', second.resident, first.resident, 'MB', null],
   ]);
 
   feed.terminate();
