@@ -8,6 +8,9 @@ export default defineConfig(({ mode }) => {
     test: {
       include: [isSlow ? 'test/slow/*.test.ts' : 'test/{,judges/,server/,stream/,system/}*.test.ts'],
       globalSetup: 'test/support/draw-teahouse.ts',
+      // Loading the server anew for each file would cost more than most files' tests.
+      isolate: false,
+      restoreMocks: true,
       testTimeout: limitMs,
       hookTimeout: limitMs,
       expect: { poll: { timeout: 30_000, interval: 25 } },

@@ -8,6 +8,7 @@ import { createApp, type Front, type Parts } from './api/app.ts';
 import { type CallingCard, leaveCard, removeCard, storedToken } from './api/calling-card.ts';
 import { openSite } from './api/site.ts';
 import { createSockets } from './api/sockets.ts';
+import type { EyesThread } from './eyes/thread.ts';
 import type { Judge } from './judging/judge.ts';
 import { Bench } from './monitor/bench.ts';
 import { openContext } from './monitor/context.ts';
@@ -29,11 +30,16 @@ export interface Stepwatch extends Served {
   proxy: Address;
 }
 
-/** A `judge` takes the place of the one in the settings. */
-export async function startStepwatch(settings: Settings, judge?: Judge): Promise<Stepwatch> {
+/** What takes the place of the parts that the settings would make. */
+interface Given {
+  judge?: Judge;
+  eyes?: EyesThread;
+}
+
+export async function startStepwatch(settings: Settings, { judge, eyes }: Given = {}): Promise<Stepwatch> {
   const adb = adbAddress(settings);
   const staff = await staffOf(settings, judge);
-  const context = openContext(settings);
+  const context = openContext(settings, eyes);
   const bench = new Bench(context, adb);
   const monitor = new Monitor(context, bench, staff);
   try {

@@ -15,14 +15,14 @@ export interface Context {
   log: Logger;
 }
 
-export function openContext(settings: Settings): Context {
+export function openContext(settings: Settings, eyes?: EyesThread): Context {
   const log = createLog(settings);
   const store = openStore(settings.data, log, settings.hideTypedText);
   return {
     settings,
     log,
     store,
-    eyes: new EyesThread(settings.data, log),
+    eyes: eyes ?? new EyesThread(settings.data, log),
     ffmpeg: findFfmpeg(settings.ffmpeg),
   };
 }

@@ -6,6 +6,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { createEyes } from '../../server/eyes/eyes.ts';
 import { cachedFingerprint } from '../../server/eyes/fingerprint-cache.ts';
 import { loadGraph } from '../../server/files/graph-file.ts';
+import { startStepwatch } from '../../server/stepwatch.ts';
 import { Android } from '../../server/virtual/android.ts';
 import { playGraph } from '../../server/virtual/player.ts';
 import { startBench } from '../support/bench.ts';
@@ -84,7 +85,7 @@ test.each([
 
 test('pictures are read on another thread, and a run outlives it', async () => {
   const posted = vi.spyOn(Worker.prototype, 'postMessage');
-  const { agent, api } = await startBench();
+  const { agent, api } = await startBench({ starter: startStepwatch });
   await api.post('/runs', { graph: 'teahouse', task: 'order-with-coupon' });
   await agent.walk(INTO_LOOP.slice(0, 2));
   await expect.poll(async () => (await api.run()).steps.length).toBe(2);

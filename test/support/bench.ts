@@ -1,7 +1,9 @@
 /** The whole of Stepwatch in this process, before virtual phones that play Teahouse. */
-import { expect, onTestFinished } from 'vitest';
+import pino from 'pino';
+import { expect, inject, onTestFinished } from 'vitest';
 import { formatAddress, settingsSchema } from '../../config/settings.ts';
 import { TEAHOUSE } from '../../server/demo/teahouse.ts';
+import { EyesThread } from '../../server/eyes/thread.ts';
 import { renamePictures } from '../../server/files/graph-file.ts';
 import { listen } from '../../server/listen.ts';
 import { startStepwatch } from '../../server/stepwatch.ts';
@@ -53,8 +55,12 @@ export function apiOf({ url, token }) {
   };
 }
 
+/** A new thread spends most of a second compiling, so monitors share one, which outlives each. */
+const eyes = Object.assign(new EyesThread(inject('warmData'), pino()), { close: async () => {} });
+const startWithSharedEyes = (settings) => startStepwatch(settings, { eyes });
+
 /** Stepwatch before the adb server at `adb`. */
-export async function startMonitor(adb, { starter = startStepwatch, ...overrides } = {}) {
+export async function startMonitor(adb, { starter = startWithSharedEyes, ...overrides } = {}) {
   const base = {
     port: 0,
     proxyPort: 0,

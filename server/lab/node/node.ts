@@ -24,7 +24,7 @@ export async function startNode(settings: Settings): Promise<Stepwatch & { membe
   skipNumbersAfterCrash(settings.data);
   const member = new Member(node, options, createLog(settings));
   const workers = new WorkersJudge(member);
-  const stepwatch = await startStepwatch(settings, settings.judge.workers ? workers : undefined);
+  const stepwatch = await startStepwatch(settings, settings.judge.workers ? { judge: workers } : {});
   const { monitor, proxy } = stepwatch;
   const { store } = monitor;
 
