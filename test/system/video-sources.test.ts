@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { formatOf } from '../../stream/video/h264.ts';
 import { startBench } from '../support/bench.ts';
 import { decoded, movingClip, playing } from '../support/clips.ts';
@@ -94,6 +94,7 @@ test('a phone with neither is watched by screenshots', async () => {
 
 test('screenrecord is replaced before its 180 s are up, and leaves no gap', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'], shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
   const { api, takes, live } = await startVideoBench('screenrecord', opening).finally(() =>
     vi.advanceTimersByTime(0),
   );
@@ -105,7 +106,6 @@ test('screenrecord is replaced before its 180 s are up, and leaves no gap', asyn
     .toEqual([[true, false], 10]);
 
   expect((await api.post(`/runs/${id}/finish`)).gaps).toEqual([]);
-  vi.useRealTimers();
   expect(decoded(await download(api, `/runs/${id}/video.mp4`))).toEqual(faultless([...opening, ...opening]));
 });
 
