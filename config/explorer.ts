@@ -12,14 +12,6 @@ export const CONTROLS = {
 
 export const HASH_DIGITS = 16;
 
-export const ANCHOR_SCORE = {
-  samePng: 160,
-  sameStructure: 120,
-  sameActivity: 100,
-  pending: 80,
-  otherActivity: -40,
-};
-
 export const TAP_SCORE = { clickable: 8, labelled: 5, valuedWord: 6, risky: -12 };
 
 export const QUEUE_SCORE = {
@@ -35,8 +27,6 @@ export const QUEUE_SCORE = {
 export const SWIPE_MS = 420;
 
 export const OURS = {
-  /** The least score at which a screen is taken for a state. */
-  anchorScore: 100,
   /** The least overlap of their controls: for two pages, two overlays, and two pages that differ in their title. */
   overlap: { page: 0.5, overlay: 0.7, item: 0.8 },
   /** A window that covers a smaller share of the screen is a dialog or a menu. */

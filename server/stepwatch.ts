@@ -8,7 +8,7 @@ import { createApp, type Front, type Parts } from './api/app.ts';
 import { type CallingCard, leaveCard, removeCard, storedToken } from './api/calling-card.ts';
 import { openSite } from './api/site.ts';
 import { createSockets } from './api/sockets.ts';
-import type { EyesThread } from './eyes/thread.ts';
+import type { EyesPool } from './eyes/pool.ts';
 import type { Judge } from './judging/judge.ts';
 import { Bench } from './monitor/bench.ts';
 import { openContext } from './monitor/context.ts';
@@ -33,7 +33,7 @@ export interface Stepwatch extends Served {
 /** What takes the place of the parts that the settings would make. */
 interface Given {
   judge?: Judge;
-  eyes?: EyesThread;
+  eyes?: EyesPool;
 }
 
 export async function startStepwatch(settings: Settings, { judge, eyes }: Given = {}): Promise<Stepwatch> {

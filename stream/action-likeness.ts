@@ -13,10 +13,10 @@ export function swipeDirection({ x, y, x2, y2 }: Swipe): Direction {
 }
 
 /** Whether two actions are the same decision, give or take the aim. */
-export function alike(a: Action, b: Action): boolean {
+export function alike(a: Action, b: Action, jitterPx = JITTER_PX): boolean {
   if (a.type !== b.type) return false;
   if (a.type === 'swipe' && b.type === 'swipe') return swipeDirection(a) === swipeDirection(b);
-  if ('x' in a && 'x' in b) return Math.hypot(a.x - b.x, a.y - b.y) <= JITTER_PX;
+  if ('x' in a && 'x' in b) return Math.hypot(a.x - b.x, a.y - b.y) <= jitterPx;
   return subjectOf(a) === subjectOf(b);
 }
 

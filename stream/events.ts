@@ -5,6 +5,7 @@ import type { Label, Reason } from './assess/labels.ts';
 import type { Tally } from './assess/metrics.ts';
 import type { Access } from './decode/access.ts';
 import type { Loop } from './loops/watch.ts';
+import type { Region } from './screens/grey.ts';
 import type { Hints } from './screens/match/hints.ts';
 import type { Match, Quality } from './screens/sight.ts';
 import type { EndStatus } from './signals.ts';
@@ -47,6 +48,8 @@ export interface Evidence {
   /** The step's `after`, or the picture that later waits revealed. */
   judgedPicture: string | null;
   viewChanged: boolean | null;
+  /** Where the screen changed by itself, which did not count. Steps of the first recogniser lack it. */
+  setAside?: Region[];
   match: Match | null;
   /** The first step of the recovery episode that this one belongs to. */
   strayedAt: number | null;
@@ -58,6 +61,8 @@ export interface StepEvent {
   step: StepRecord;
   loop: Loop | null;
   tally: Tally;
+  /** The version of what recognised its screens. The first stored none. */
+  recogniser?: number;
 }
 
 export type AlarmKind = (typeof ALARM_KINDS)[number];

@@ -5,7 +5,7 @@ import type { RunReport } from './report.ts';
 
 type Range = Pick<Loop, 'from' | 'to'>;
 
-/** `loop` ends with the report's newest step. */
+/** `loop` ends with the report's newest step, or just before one that may be an odd frame. */
 export function enterLoop(report: RunReport, loop: Loop): void {
   const wasStanding = report.loops.at(-1)?.from === loop.from;
   for (const list of [report.loops, report.dismissedLoops]) if (list.at(-1)?.from === loop.from) list.pop();
@@ -14,7 +14,7 @@ export function enterLoop(report: RunReport, loop: Loop): void {
   (isDismissed ? report.dismissedLoops : report.loops).push({ ...loop });
   // A loop that only goes on has its earlier steps flagged already, and they may be thousands.
   const goesOn = loop.detectedAt < loop.to && wasStanding !== isDismissed;
-  flag(report, { from: goesOn ? loop.to : loop.from, to: loop.to }, !isDismissed);
+  flag(report, { from: goesOn ? loop.to - 1 : loop.from, to: loop.to }, !isDismissed);
 }
 
 /** Takes back what an earlier version of this step, and any step after it, said about loops. */
@@ -22,7 +22,14 @@ export function retractLoops(report: RunReport, index: number): void {
   for (const list of [report.loops, report.dismissedLoops]) {
     for (let last = list.at(-1); last && last.to >= index; last = list.at(-1)) {
       if (last.detectedAt < index) {
-        last.to = index - 1;
+        // The step before may have been in doubt, and have joined the loop only with this one.
+        const [kept, all] = [index - 1, last.to].map((at) => report.steps[at]?.counts.loopSteps ?? 0) as [
+          number,
+          number,
+        ];
+        const to = Math.min(index - 1, last.to - (all - kept));
+        flag(report, { from: to + 1, to: index - 1 }, false);
+        last.to = to;
       } else {
         flag(report, last, false);
         list.pop();

@@ -19,6 +19,7 @@ import type {
 import type { Loop } from './loops/watch.ts';
 import { recount } from './recount.ts';
 import { enterLoop, retractLoops, reviewLoops, stepsIn } from './report-loops.ts';
+import { FIRST_RECOGNISER } from './screens/version.ts';
 import type { EndStatus } from './signals.ts';
 import { applyJudging, correctionOf, type Judgement } from './verdicts.ts';
 
@@ -67,6 +68,8 @@ export interface RunReport {
   video: RunVideo | null;
   /** Its recording is spared when old ones are deleted. */
   pinned: boolean;
+  /** The version of what recognised the steps' screens. Null until there is a step. */
+  recogniser: number | null;
   steps: CountedStep[];
   operatorActions: (OperatorAction & { at: number })[];
   loops: Loop[];
@@ -105,6 +108,7 @@ export function emptyReport(id: string, serial: string | null): RunReport {
     picture: null,
     video: null,
     pinned: false,
+    recogniser: null,
     steps: [],
     operatorActions: [],
     loops: [],
@@ -228,7 +232,8 @@ function keepResult(report: RunReport, replacedAt: number): void {
   });
 }
 
-function applyStep(report: RunReport, { step, loop, tally }: StepEvent): void {
+function applyStep(report: RunReport, { step, loop, tally, recogniser = FIRST_RECOGNISER }: StepEvent): void {
+  report.recogniser = recogniser;
   retractLoops(report, step.index);
   report.steps[step.index] = { ...step, counts: tally };
   report.picture = step.after ?? report.picture ?? step.before;

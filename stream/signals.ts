@@ -2,6 +2,7 @@
 import type { Action, Size } from './actions.ts';
 import type { Gesture } from './decode/gestures.ts';
 import type { TaskMap } from './graph/task.ts';
+import type { Region } from './screens/grey.ts';
 import type { Hints } from './screens/match/hints.ts';
 import type { Recognise } from './screens/sight.ts';
 
@@ -46,6 +47,8 @@ export type Signal = { at: number } & (
   | { type: 'observation'; shot: Shot }
   /** The agent has dumped the UI tree, just before or after a screenshot. */
   | { type: 'controls'; controls: string[] }
+  /** What has been seen to move since the newest screenshot, while nothing was done. */
+  | { type: 'motion'; moving: Region[] }
   /** Commands have ceased. `shot` is our own frame, if the agent took none. */
   | { type: 'quiet'; shot: Shot | null }
   /** An action waits at the gate, so the step before it is over. */

@@ -33,7 +33,7 @@ function isAllowed({ file, onlyTypes, isOurs, target }) {
   if (!isOurs)
     return (
       ['server', 'judges'].includes(from) ||
-      (from === 'client' ? !target.startsWith('node:') : ['rxjs', 'zod'].includes(target))
+      (from === 'client' ? !target.startsWith('node:') : ['d3-array', 'rxjs', 'zod'].includes(target))
     );
   return MAY_IMPORT[from].includes(to) || (from === 'client' && to === 'server' && Boolean(onlyTypes));
 }

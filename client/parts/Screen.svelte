@@ -2,7 +2,7 @@
 import type { Snippet } from 'svelte';
 import type { Size } from '../../stream/actions.ts';
 import type { StepRecord } from '../../stream/events.ts';
-import type { Region } from '../../stream/screens/sight.ts';
+import type { Region } from '../../stream/screens/grey.ts';
 import { feed } from '../live/feed.svelte.ts';
 import Bezel from './Bezel.svelte';
 import TouchMarks from './TouchMarks.svelte';
@@ -16,11 +16,13 @@ interface Props {
   marks?: Pick<StepRecord, 'actions' | 'size'>;
   /** Places to box. */
   regions?: Region[];
+  /** Places to shade, as left out of account. */
+  shaded?: Region[];
   /** Lies over the picture, and gets its size. */
   children?: Snippet<[Size]>;
 }
 
-const { src, alt, absent = 'No picture', marks, regions = [], children }: Props = $props();
+const { src, alt, absent = 'No picture', marks, regions = [], shaded = [], children }: Props = $props();
 
 let brokenSrc = $state<string | null>(null);
 let size = $state.raw<Size>({ width: 9, height: 20 });
@@ -29,6 +31,10 @@ let size = $state.raw<Size>({ width: 9, height: 20 });
 $effect(() => {
   if (feed.isLive) brokenSrc = null;
 });
+
+function insetOf([left, top, right, bottom]: Region): string {
+  return [top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(' ');
+}
 
 function measure({ currentTarget }: Event): void {
   const { naturalWidth, naturalHeight } = currentTarget as HTMLImageElement;
@@ -39,10 +45,11 @@ function measure({ currentTarget }: Event): void {
 <Bezel shape={size.width / size.height}>
   {#if src && src !== brokenSrc}
     <img {src} {alt} loading="lazy" draggable="false" onload={measure} onerror={() => (brokenSrc = src)}>
-    {#each regions as [left, top, right, bottom]}
-      <mark
-        style:inset={[top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(' ')}
-      ></mark>
+    {#each shaded as region}
+      <mark class="shaded" style:inset={insetOf(region)}></mark>
+    {/each}
+    {#each regions as region}
+      <mark style:inset={insetOf(region)}></mark>
     {/each}
     {#if marks?.size}
       <TouchMarks actions={marks.actions} size={marks.size} />
@@ -59,5 +66,11 @@ mark {
   border-radius: 2px;
   background: color-mix(in srgb, var(--deviation) 22%, transparent);
   outline: 1.5px solid var(--deviation);
+}
+
+/* Light and dark stripes show on any picture. */
+.shaded {
+  background: repeating-linear-gradient(135deg, #000a 0 4px, #fff7 4px 8px);
+  outline-color: var(--unscored);
 }
 </style>

@@ -8,6 +8,7 @@ import Badge from '../parts/Badge.svelte';
 import ClassBadge from '../parts/ClassBadge.svelte';
 import LoopEvidence from './LoopEvidence.svelte';
 import MatchEvidence from './MatchEvidence.svelte';
+import MotionEvidence from './MotionEvidence.svelte';
 import type { Playhead } from './playhead.svelte.ts';
 
 interface Props {
@@ -78,6 +79,9 @@ const rows = $derived({
     <dd>{value}</dd>
   {/each}
 </dl>
+{#if evidence.setAside?.length}
+  <MotionEvidence {step} setAside={evidence.setAside} />
+{/if}
 {#if isCompared && evidence.match}
   <MatchEvidence match={evidence.match} picture={evidence.judgedPicture} {graph} />
 {/if}

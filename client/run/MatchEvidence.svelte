@@ -9,12 +9,12 @@ import Screen from '../parts/Screen.svelte';
 const { match, picture, graph }: { match: Match; picture: string | null; graph: Graph | null } = $props();
 
 const WIDTH_PX = 360;
+const BASIS_WORDS = { previous: ', given the state before', edge: ', given the control that was touched' };
 
 let chosen = $state(0);
 
 const candidates = $derived([match.nearest, match.runnerUp].filter((candidate) => !!candidate));
 const compared = $derived(candidates[chosen] ?? candidates[0]);
-const roles = $derived([match.state === null ? 'Nearest' : 'Matched', 'Runner-up']);
 
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
@@ -23,8 +23,13 @@ function sourceOf({ state, screenshot }: Candidate): string | null {
   return found ? pictureUrl(found, WIDTH_PX) : null;
 }
 
-function verdictOf({ state, confidence, nearest }: Match): string {
-  if (state !== null) return `${state}, ${percent(confidence)} sure`;
+function roleOf({ state }: Candidate, rank: number): string {
+  if (state === match.state) return 'Matched';
+  return rank === 0 ? 'Nearest' : 'Runner-up';
+}
+
+function verdictOf({ state, confidence, basis, nearest }: Match): string {
+  if (state !== null) return `${state}, ${percent(confidence)} sure${basis ? BASIS_WORDS[basis] : ''}`;
   return nearest && nearest.similarity > 0.5
     ? 'Unknown: two states fit about equally'
     : `None of the graph's states, ${percent(confidence)} sure`;
@@ -61,7 +66,7 @@ function verdictOf({ state, confidence, nearest }: Match): string {
             regions={candidate.regions}
           />
         </span>
-        <b>{roles[rank]}: {candidate.state}</b>
+        <b>{roleOf(candidate, rank)}: {candidate.state}</b>
         <span class="muted">
           {candidate.obstacle ? OBSTACLE_WORDS[candidate.obstacle] : `${percent(candidate.similarity)} alike`}
         </span>

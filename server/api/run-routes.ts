@@ -38,6 +38,7 @@ export function runRoutes(monitor: Monitor) {
       await monitor.attachTask(c.req.param('id'), graph, task);
       return c.json(monitor.report(c.req.param('id')));
     })
+    .post('/:id/relabel', async (c) => c.json({ relabelled: await monitor.relabel(c.req.param('id')) }))
     .post('/:id/learn', json(learnBody), async (c) => {
       const id = c.req.param('id');
       const { graph, ...wish } = c.req.valid('json');

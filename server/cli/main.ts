@@ -34,6 +34,7 @@ const COMMANDS: [names: string, load: () => Promise<(program: Command) => void>]
   ['hub', async () => (await import('./lab.ts')).addHub],
   ['worker', async () => (await import('./lab.ts')).addWorker],
   ['token', async () => (await import('./token.ts')).addToken],
+  ['relabel', async () => (await import('./relabel.ts')).addRelabel],
   ['backup', async () => (await import('./data.ts')).addBackup],
   ['delete', async () => (await import('./data.ts')).addDelete],
 ];

@@ -1,5 +1,6 @@
 /** What a reader must know before trusting a comparison. */
 import type { Result } from '../../stream/results/result.ts';
+import { FIRST_RECOGNISER } from '../../stream/screens/version.ts';
 import { counted } from '../../stream/wording.ts';
 import { distinct, groupsBy, idsOf } from './analyses/grouping.ts';
 import type { Paired } from './analyses/paired.ts';
@@ -33,6 +34,12 @@ export function* warningsAbout(results: Result[], paired: Paired | null): Genera
     .filter(({ length }) => length > 1);
   if (mixed[0])
     yield `The runs of ${counted(mixed.length, 'task')} were labelled by different graphs, such as ${mixed[0].join(' and ')}. Relabel them to compare like with like.`;
+  const recognised = results.filter(({ decisions }) => decisions);
+  const recognisers = distinct(
+    recognised.map(({ recogniser }) => String(recogniser ?? FIRST_RECOGNISER)),
+  ).sort();
+  if (recognisers.length > 1)
+    yield `The runs' screens were recognised by versions ${recognisers.join(' and ')} of Stepwatch's recogniser, which find other loops and states. Run "stepwatch relabel" to compare like with like.`;
   const judges = distinct(results.map(({ judge }) => judge));
   if (judges.length > 1) yield `The runs had different judges: ${judges.join('; ')}.`;
   if (paired && paired.tasks > 1 && paired.tasks < ENOUGH_TASKS)

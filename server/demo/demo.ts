@@ -19,7 +19,7 @@ import { Bazaar } from './bazaar/bazaar.ts';
 import { createScriptedJudge } from './judge.ts';
 import { SCRIPTS } from './scripts.ts';
 import { DEMO_SUITE, SUITE_PHONES, writeSuite } from './suite.ts';
-import { writeTeahouse } from './teahouse.ts';
+import { VIDEOS, writeTeahouse } from './teahouse.ts';
 
 /** No agent uses it, so that the user can try their own. */
 export const FREE_PHONE = 'demo-4';
@@ -32,9 +32,11 @@ export async function startDemo(settings: Settings): Promise<Stepwatch> {
     await writeTeahouse(path.join(graphs, 'teahouse')),
     createEyes(settings.data),
   );
-  const serials = [...SCRIPTS.map(({ serial }) => serial), FREE_PHONE];
   const ffmpeg = findFfmpeg(settings.ffmpeg);
-  const phones = new Map(serials.map((serial) => [serial, new Android(playGraph(graph), filmWith(ffmpeg))]));
+  const phones = new Map<string, Android>();
+  for (const { serial, hasVideos } of SCRIPTS)
+    phones.set(serial, new Android(playGraph(graph, hasVideos ? VIDEOS : {}), filmWith(ffmpeg)));
+  phones.set(FREE_PHONE, new Android(playGraph(graph), filmWith(ffmpeg)));
   for (const serial of SUITE_PHONES) phones.set(serial, new Android(playGraph(graph)));
   phones.set(BAZAAR_PHONE, new Android(new Bazaar()));
   const adb = await listen(createAdbServer(phones), { host: '127.0.0.1', port: 0 }, '--adb');

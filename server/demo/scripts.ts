@@ -4,12 +4,19 @@ export interface Script {
   serial: string;
   agent: string;
   task: string;
+  /** Its phone's pages play videos. */
+  hasVideos?: boolean;
   moves: [thought: string, edge: string][];
 }
 
 const COUPON_ROUND: Script['moves'] = [
   ['有一张 5 元的奶茶券，点“Use”。', 'coupons-expired'],
   ['弹出了一个提示，先关掉。', 'expired-coupons'],
+];
+
+const VIDEO_ROUND: Script['moves'] = [
+  ['打开茉莉奶绿的详情页。', 'menu-drink'],
+  ['这里在播放视频，好像点错了，返回。', 'drink-menu'],
 ];
 
 export const SCRIPTS: Script[] = [
@@ -51,5 +58,12 @@ export const SCRIPTS: Script[] = [
       ['任务要求用优惠券，去看看。', 'cart-coupons'],
       ...Array.from({ length: 20 }, () => COUPON_ROUND).flat(),
     ],
+  },
+  {
+    serial: 'demo-6',
+    agent: 'distracted',
+    task: 'fill-cart',
+    hasVideos: true,
+    moves: [['先打开 Teahouse。', 'launcher-menu'], ...Array.from({ length: 20 }, () => VIDEO_ROUND).flat()],
   },
 ];

@@ -3,6 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import sharp from 'sharp';
 import type { Edge, Graph, Task } from '../../stream/graph/schema.ts';
+import type { Region } from '../../stream/screens/grey.ts';
 import { CANVAS, type Link, toSvg } from './drawing.ts';
 import { SCREENS } from './screens.ts';
 
@@ -77,6 +78,12 @@ export const TEAHOUSE: Graph = {
     { id: 'launch', from: 'launcher', to: 'menu', action: { type: 'launch', package: APP } },
   ],
   tasks: TASKS,
+};
+
+/** On a phone that plays videos, these take the place of the menu's banner and of the drink's picture. */
+export const VIDEOS: Record<string, Region> = {
+  menu: [0.044, 0.21, 0.956, 0.365],
+  drink: [0, 0.12, 1, 0.433],
 };
 
 /** Returns the graph file. */

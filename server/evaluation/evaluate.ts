@@ -3,8 +3,8 @@ import { defaultSettings } from '../../config/settings.ts';
 import type { Match, Quality } from '../../stream/screens/sight.ts';
 import { analyze } from '../analyze.ts';
 import type { Eyes } from '../eyes/eyes.ts';
-import type { Corpus, LabelledRun, ScreenCase } from './corpus.ts';
-import { type LoopFigures, type LoopMiss, scoreLoops } from './loop-score.ts';
+import type { Corpus, ScreenCase } from './corpus.ts';
+import { type LoopFigures, type LoopMiss, type LoopResult, scoreLoops } from './loop-score.ts';
 import { type Answer, type ScreenFigures, scoreScreens } from './screen-score.ts';
 
 export interface ScreenAnswer extends Answer {
@@ -25,13 +25,13 @@ export interface Evaluation {
 
 export async function evaluate({ runs, cases }: Corpus, eyes: Eyes): Promise<Evaluation> {
   const faults = new Set<string>();
-  const results: { run: LabelledRun; alarmed: boolean[] }[] = [];
+  const results: LoopResult[] = [];
   for (const run of runs) {
     const { steps, loops } = await analyze(run, null, defaultSettings, eyes);
     const alarmed = steps.map(({ index }) =>
       loops.some(({ detectedAt, to }) => index >= detectedAt && index <= to),
     );
-    results.push({ run, alarmed });
+    results.push({ run, alarmed, flagged: steps.map(({ loop }) => loop) });
     for (const { evidence } of steps) if (evidence.fault) faults.add(evidence.fault);
   }
   const answers: ScreenAnswer[] = [];
@@ -67,6 +67,7 @@ export function describeFigures({ loops, screens }: Evaluation): [name: string, 
     ['False alarms', String(loops.falseAlarms)],
     ['Alarm precision', share(loops.precision)],
     ['Median steps to alarm', String(loops.medianStepsToAlarm ?? '–')],
+    ['Loop steps covered', share(loops.coverage)],
     ['Screen accuracy', `${share(screens.accuracy)} of ${screens.queries} queries`],
     ['Wrong state', share(screens.wrongState)],
   ];

@@ -1,4 +1,5 @@
 /** Scores alarms against labelled loops. docs/recognition.md gives the rules. */
+import { median } from 'd3-array';
 import type { LabelledRun, StepRange } from './corpus.ts';
 
 export interface LoopFigures {
@@ -8,6 +9,8 @@ export interface LoopFigures {
   /** The share of alarmed steps that are in or just after a labelled or unsure range. */
   precision: number | null;
   medianStepsToAlarm: number | null;
+  /** The share of the labelled loops' steps that count as loop steps. */
+  coverage: number | null;
 }
 
 export interface LoopMiss extends StepRange {
@@ -15,21 +18,30 @@ export interface LoopMiss extends StepRange {
   kind: 'missed' | 'false_alarm';
 }
 
-/** `alarmed` says for each step of the run whether an alarm stands. */
-export function scoreLoops(results: { run: LabelledRun; alarmed: boolean[] }[]): {
+export interface LoopResult {
+  run: LabelledRun;
+  /** For each step, whether an alarm stands. */
+  alarmed: boolean[];
+  /** For each step, whether it counts as part of a loop. The steps before the alarm may. */
+  flagged: boolean[];
+}
+
+export function scoreLoops(results: LoopResult[]): {
   figures: LoopFigures;
   misses: LoopMiss[];
 } {
   const misses: LoopMiss[] = [];
   const delays: number[] = [];
-  const steps = { alarmed: 0, excused: 0 };
-  for (const { run, alarmed } of results) {
+  const steps = { alarmed: 0, excused: 0, labelled: 0, covered: 0 };
+  for (const { run, alarmed, flagged } of results) {
     const { loops, unsure } = run.labels;
     const alarmedSteps = alarmed.flatMap((stands, step) => (stands ? [step] : []));
     for (const loop of loops) {
       const first = alarmedSteps.find((step) => reaches(loop, step));
       if (first === undefined) misses.push({ ...loop, run, kind: 'missed' });
       else delays.push(first - loop.from + 1);
+      steps.labelled += loop.to - loop.from + 1;
+      steps.covered += flagged.slice(loop.from, loop.to + 1).filter(Boolean).length;
     }
     const excused = alarmedSteps.filter((step) =>
       [...loops, ...unsure].some((range) => reaches(range, step)),
@@ -47,7 +59,8 @@ export function scoreLoops(results: { run: LabelledRun; alarmed: boolean[] }[]):
     caught: delays.length,
     falseAlarms,
     precision: steps.alarmed > 0 ? steps.excused / steps.alarmed : null,
-    medianStepsToAlarm: medianOf(delays),
+    medianStepsToAlarm: median(delays) ?? null,
+    coverage: steps.labelled > 0 ? steps.covered / steps.labelled : null,
   };
   return { figures, misses };
 }
@@ -65,10 +78,4 @@ function stretchesOf(steps: number[]): StepRange[] {
     else stretches.push({ from: step, to: step });
   }
   return stretches;
-}
-
-function medianOf(values: number[]): number | null {
-  const sorted = values.toSorted((a, b) => a - b);
-  const [lower, upper] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
-  return lower === undefined || upper === undefined ? null : (lower + upper) / 2;
 }

@@ -1,7 +1,8 @@
 /** One HTML file that shows each miss of an evaluation with its pictures. */
 import path from 'node:path';
 import { html } from 'hono/html';
-import type { Candidate, Region } from '../../stream/screens/sight.ts';
+import type { Region } from '../../stream/screens/grey.ts';
+import type { Candidate } from '../../stream/screens/sight.ts';
 import { describeAction, OBSTACLE_WORDS } from '../../stream/wording.ts';
 import { readPictureFile } from '../capture/decode.ts';
 import { thumbnail } from '../capture/thumbnail.ts';

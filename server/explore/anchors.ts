@@ -1,9 +1,12 @@
-/** Decides which known state a screen is, if any. */
-import { ANCHOR_SCORE, OURS } from '../../config/explorer.ts';
+/**
+ * Decides which known state a screen is, if any. The matcher that labels runs decides it. The UI tree only narrows the choice
+ * by what the explorer must keep apart in order to find its way: titles, dialogs, tabs, roles and places in a long list.
+ */
+import { OURS } from '../../config/explorer.ts';
+import { overlapOf } from '../../stream/screens/match/hints.ts';
 import type { Place } from './chart.ts';
 import type { Move } from './moves.ts';
 import type { Page } from './page.ts';
-import { showOtherTab } from './strips.ts';
 
 export interface Arrival {
   page: Page;
@@ -16,27 +19,22 @@ export interface Arrival {
   pending: string | null;
 }
 
+/** Gives the one of these states that the screen's picture shows, if any. */
+export type Locate = (among: Place[]) => Promise<Place | undefined>;
+
 /** Two pages with other titles must share so many controls to be one, by the kind of row that opened them. */
 const ITEM_CONTROLS = { content: 2, menu: 4 };
 
-export function findAnchor(places: Place[], arrival: Arrival): Place | null {
-  const scored = places
-    .filter(
-      (place) =>
-        (place.names.includes(arrival.name) || isSameTemplate(place, arrival)) && mayMerge(place, arrival),
-    )
-    .map((place) => ({ place, score: anchorScore(place, arrival) }))
-    .filter(({ score }) => score >= OURS.anchorScore);
-  return scored.sort((a, b) => b.score - a.score)[0]?.place ?? null;
-}
-
-export function anchorScore(place: Place, { page, pending }: Arrival): number {
-  return (
-    ANCHOR_SCORE.samePng * Number(place.pngs.includes(page.hashes.png)) +
-    ANCHOR_SCORE.sameStructure * Number(page.hasTree && place.structures.includes(page.hashes.structure)) +
-    (place.page.activity === page.activity ? ANCHOR_SCORE.sameActivity : ANCHOR_SCORE.otherActivity) +
-    ANCHOR_SCORE.pending * Number(place.id === pending)
+export async function findAnchor(places: Place[], arrival: Arrival, locate: Locate): Promise<Place | null> {
+  const { png, structure } = arrival.page.hashes;
+  const possible = places.filter(
+    (place) =>
+      (place.names.includes(arrival.name) || isSameTemplate(place, arrival)) && mayMerge(place, arrival),
   );
+  // A secure page has no picture to go by.
+  const isSeenAgain = (place: Place): boolean =>
+    place.pictures.length > 0 ? place.pngs.includes(png) : place.structures.includes(structure);
+  return possible.find(isSeenAgain) ?? (possible.length > 0 ? await locate(possible) : null) ?? null;
 }
 
 /** Never across a dialog, a tab, a role, or a scroll that shows mostly other controls. */
@@ -44,23 +42,17 @@ function mayMerge(place: Place, { page, role, move, pending }: Arrival): boolean
   const known = place.page;
   if (known.overlay !== page.overlay || known.keyboard !== page.keyboard) return false;
   if (known.tabs.join() !== page.tabs.join() || (role && place.role && role !== place.role)) return false;
-  if (place.pngs.includes(page.hashes.png)) return true;
-  if (showOtherTab(known.strips, page.strips)) return false;
-  const isExpected = place.id === pending && move?.kind !== 'swipe';
-  if (!known.hasTree || !page.hasTree) return isExpected;
+  if (place.pngs.includes(page.hashes.png) || !known.hasTree || !page.hasTree) return true;
 
   const least = page.overlay ? OURS.overlap.overlay : OURS.overlap.page;
   const [a, b] = [untitled(known), untitled(page)];
   // A list that shows other things where it was expected, and has not been scrolled, is a feed.
-  const isListAlike =
-    place.isVolatile || (isExpected && !page.overlay) || overlap(a.scrolling, b.scrolling) >= least;
-  return (
-    isListAlike && overlap(a.fixed, b.fixed) >= least && overlap(known.frame, page.frame) >= OURS.overlap.page
-  );
+  const isFeed = place.isVolatile || (place.id === pending && move?.kind !== 'swipe' && !page.overlay);
+  return (isFeed || overlapOf(a.scrolling, b.scrolling) >= least) && overlapOf(a.fixed, b.fixed) >= least;
 }
 
 export function showsOtherRows({ page: known }: Place, page: Page): boolean {
-  return overlap(untitled(known).scrolling, untitled(page).scrolling) < OURS.overlap.page;
+  return overlapOf(untitled(known).scrolling, untitled(page).scrolling) < OURS.overlap.page;
 }
 
 export function echoesRow({ page, move }: Pick<Arrival, 'page' | 'move'>): boolean {
@@ -75,7 +67,7 @@ function isSameTemplate(place: Place, arrival: Arrival): boolean {
     string[],
   ];
   const least = ITEM_CONTROLS[arrival.move?.isContent ? 'content' : 'menu'];
-  return overlap(a, b) >= OURS.overlap.item && a.filter((label) => b.includes(label)).length >= least;
+  return overlapOf(a, b) >= OURS.overlap.item && a.filter((label) => b.includes(label)).length >= least;
 }
 
 function untitled({ fixed, scrolling, title }: Page): Pick<Page, 'fixed' | 'scrolling'> {
@@ -83,10 +75,4 @@ function untitled({ fixed, scrolling, title }: Page): Pick<Page, 'fixed' | 'scro
     fixed: fixed.filter((label) => label !== title),
     scrolling: scrolling.filter((label) => label !== title),
   };
-}
-
-/** Shared entries ÷ all entries. Two empty lists agree. */
-function overlap(a: string[], b: string[]): number {
-  const all = new Set([...a, ...b]).size;
-  return all === 0 ? 1 : a.filter((each) => b.includes(each)).length / all;
 }

@@ -1,6 +1,7 @@
 /** All that an exploration knows of an app. It is plain data, so that it can be stored and taken up again. */
 import type { Size } from '../../stream/actions.ts';
-import type { EdgeAction } from '../../stream/graph/schema.ts';
+import type { EdgeAction, State } from '../../stream/graph/schema.ts';
+import { MAX_STATE_PICTURES } from '../../stream/screens/sorter.ts';
 import type { Move } from './moves.ts';
 import type { Page } from './page.ts';
 
@@ -78,4 +79,17 @@ export function placeOf({ places }: Chart, id: string | null): Place | undefined
 /** The ways that this move of this place has led along. */
 export function waysOf({ ways }: Chart, from: string, key: string): Way[] {
   return ways.filter((way) => way.from === from && way.move?.key === key);
+}
+
+/** What the matcher knows a place by, while exploring and in the graph alike. */
+export function recognitionOf({
+  pictures,
+  page,
+  controls,
+}: Place): Pick<State, 'screenshots' | 'activities' | 'controls'> {
+  return {
+    screenshots: pictures.slice(0, MAX_STATE_PICTURES),
+    activities: page.activity ? [page.activity] : undefined,
+    controls: controls.length > 0 ? [controls] : undefined,
+  };
 }

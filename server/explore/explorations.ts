@@ -155,7 +155,7 @@ export class Explorations {
     const explorer = new Explorer(
       chart,
       probe,
-      new Surveyor(chart, probe, adviser, context.store.pictures),
+      new Surveyor(chart, probe, adviser, context.store.pictures, context.eyes),
       adviser,
       searchText,
     );

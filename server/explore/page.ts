@@ -5,9 +5,8 @@ import type { Size } from '../../stream/actions.ts';
 import { nameOfActivity } from '../../stream/graph/naming.ts';
 import type { Glance } from '../../stream/screens/sorter.ts';
 import { leadsBack } from '../ui/risk.ts';
-import { ancestorsOf, isList, isTab, partsOf, type UiNode } from '../ui/tree.ts';
+import { ancestorsOf, isTab, partsOf, type UiNode } from '../ui/tree.ts';
 import { areaOf, type Control, controlsOf, steadyLabel } from './controls.ts';
-import { type Strip, stripsOf } from './strips.ts';
 
 export interface Page {
   /** A name made from its content. */
@@ -16,14 +15,11 @@ export interface Page {
   title: string | null;
   /** The selected ones. */
   tabs: string[];
-  strips: Strip[];
   overlay: boolean;
   keyboard: boolean;
   /** Its stable controls: those that stay in place, and those that scroll. */
   fixed: string[];
   scrolling: string[];
-  /** The resource ids outside its lists. */
-  frame: string[];
   hasTree: boolean;
   hashes: { png: string; structure: string };
 }
@@ -40,7 +36,7 @@ export interface Capture {
 /** The share of the screen's height that a title lies in. */
 const TITLE_BAND = 0.18;
 
-export async function pageOf({ png, size, glance, activity, nodes }: Capture): Promise<Page> {
+export function pageOf({ png, size, glance, activity, nodes }: Capture): Page {
   const controls = controlsOf(nodes);
   const stable = controls.filter(({ steady }) => steady).slice(0, CONTROLS.maxStable);
   const labels = (some: Control[]): string[] => [...new Set(some.map(({ steady }) => steady))];
@@ -68,16 +64,10 @@ export async function pageOf({ png, size, glance, activity, nodes }: Capture): P
     activity,
     title,
     tabs,
-    strips: await stripsOf(png, nodes, size.height),
     overlay,
     keyboard: glance.keyboard,
     fixed: labels(stable.filter(({ scrolls }) => !scrolls)),
     scrolling: labels(stable.filter(({ scrolls }) => scrolls)),
-    frame: [
-      ...new Set(
-        nodes.filter((node) => node.id && !ancestorsOf(node).slice(1).some(isList)).map(({ id }) => id),
-      ),
-    ],
     hasTree: nodes.length > 0,
     hashes: {
       png: hashOf(png),

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { OURS, SWIPE_MS } from '../../config/explorer.ts';
 import { quote } from '../../stream/decode/shell-syntax.ts';
 import { slugOf } from '../../stream/graph/draft.ts';
+import { noGlance } from '../../stream/screens/sorter.ts';
 import type { Remote } from '../adb/remote.ts';
 import { frontActivityIn, isLockedIn } from '../adb/windows.ts';
 import { inspectPicture } from '../capture/decode.ts';
@@ -39,7 +40,6 @@ export interface Rig {
 const DUMP_FILE = '/data/local/tmp/stepwatch-dump.xml';
 /** `uiautomator` waits 10 s for the screen to stand still. */
 const DUMP_MS = 25_000;
-const SECURE = { quality: 'protected', dimmed: false, keyboard: false } as const;
 
 export class Probe {
   readonly #rig: Rig;
@@ -76,11 +76,13 @@ export class Probe {
     for (let looks = 0; ; looks++) {
       await this.#pause(2 ** looks);
       const capture = await this.#capture(stem);
-      const { quality } = capture.glance;
+      const { quality, isEmpty } = capture.glance;
       const isBare = capture.nodes.filter((node) => node.label).length <= 3;
       const isLoading =
         showsLoading(capture.nodes) || quality === 'loading' || (quality === 'blank' && isBare);
-      if (!isLoading || looks >= OURS.loadingLooks) return { ...capture, stem, isLoading, at: now() };
+      // A page that is still empty after all the waits has nothing to show.
+      if (!(isLoading || isEmpty) || looks >= OURS.loadingLooks)
+        return { ...capture, stem, isLoading, at: now() };
     }
   }
 
@@ -98,7 +100,7 @@ export class Probe {
     const { width, height } = png
       ? await inspectPicture(png, 'The screenshot')
       : ((await remote.displaySize()) ?? { width: 1, height: 1 });
-    const glance = png ? await eyes.glance(`${stem}.png`) : SECURE;
+    const glance = png ? await eyes.glance(`${stem}.png`) : noGlance('protected');
     return {
       png: png ?? Buffer.alloc(0),
       size: { width, height },

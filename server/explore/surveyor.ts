@@ -1,11 +1,12 @@
 /** Makes an observation, finds its state, and writes its record. */
 import { MAX_STATE_PICTURES } from '../../stream/screens/sorter.ts';
+import type { Eyes } from '../eyes/eyes.ts';
 import { writeWhole } from '../files/write.ts';
 import { isApp } from '../monitor/traces.ts';
 import type { PictureStore } from '../store/picture-store.ts';
 import type { Adviser } from './adviser.ts';
-import { type Arrival, findAnchor } from './anchors.ts';
-import type { Chart, Place } from './chart.ts';
+import { type Arrival, findAnchor, type Locate } from './anchors.ts';
+import { type Chart, type Place, recognitionOf } from './chart.ts';
 import { addPlace, noteVisit } from './charting.ts';
 import { type Move, movesOf } from './moves.ts';
 import { type Page, pageOf } from './page.ts';
@@ -30,12 +31,14 @@ export class Surveyor {
   readonly #probe: Probe;
   readonly #adviser: Adviser | null;
   readonly #pictures: PictureStore;
+  readonly #eyes: Eyes;
 
-  constructor(chart: Chart, probe: Probe, adviser: Adviser | null, pictures: PictureStore) {
+  constructor(chart: Chart, probe: Probe, adviser: Adviser | null, pictures: PictureStore, eyes: Eyes) {
     this.#chart = chart;
     this.#probe = probe;
     this.#adviser = adviser;
     this.#pictures = pictures;
+    this.#eyes = eyes;
   }
 
   async look(approach: Approach): Promise<Sighting> {
@@ -43,7 +46,7 @@ export class Surveyor {
     const step = chart.observations++;
     const observation = await this.#probe.observe(step, approach.label);
     const { activity, isLoading, size, stem } = observation;
-    const [page, moves] = [await pageOf(observation), movesOf(observation)];
+    const [page, moves] = [pageOf(observation), movesOf(observation)];
     const app = activity?.replace(/\/.*/, '') ?? chart.app;
     const isState = !isLoading && (app === chart.app || isApp(app));
     const place = isState ? await this.#settle(observation, page, moves, approach) : null;
@@ -73,10 +76,14 @@ export class Surveyor {
   ): Promise<Place> {
     const chart = this.#chart;
     const byContent: Arrival = { page, name: page.name, role: null, move, pending };
-    const known = findAnchor(chart.places, byContent);
+    const locate: Locate = (among) => this.#locate(observation, among);
+    const known = await findAnchor(chart.places, byContent, locate);
     const advice = known ? null : await this.#adviser?.name(chart, page, observation.png);
     const arrival = advice ? { ...byContent, name: advice.name, role: advice.role ?? null } : byContent;
-    const place = known ?? (advice && findAnchor(chart.places, arrival)) ?? addPlace(chart, arrival, parent);
+    const place =
+      known ??
+      (advice && (await findAnchor(chart.places, arrival, locate))) ??
+      addPlace(chart, arrival, parent);
     place.journey ??= chart.journeys.find((journey) => journey === advice?.journey) ?? null;
 
     const isNewPicture = !place.pngs.includes(page.hashes.png) && observation.glance.quality !== 'protected';
@@ -84,9 +91,26 @@ export class Surveyor {
     const room = place.structures.length > 1 || place.isVolatile || place.isItem ? MAX_STATE_PICTURES : 2;
     if (isNewPicture && place.pictures.length < room)
       place.pictures.push(await this.#pictures.put(observation.png, 'The screenshot'));
-    if (place.controls.length === 0)
-      place.controls = [...new Set(observation.nodes.flatMap(({ id }) => id || []))];
+    if (place.controls.length === 0) place.controls = controlsOf(observation);
     noteVisit(chart, place, arrival, moves);
     return place;
   }
+
+  async #locate(observation: Observation, among: Place[]): Promise<Place | undefined> {
+    const states = among.map((place) => {
+      const known = recognitionOf(place);
+      return {
+        ...known,
+        id: place.id,
+        screenshots: known.screenshots.map((picture) => this.#pictures.fileOf(picture)),
+      };
+    });
+    const hints = { activity: observation.activity ?? undefined, controls: controlsOf(observation) };
+    const [seen] = await this.#eyes.sort({ states }, [{ file: `${observation.stem}.png`, hints }]);
+    return among.find(({ id }) => id === seen?.state);
+  }
+}
+
+function controlsOf({ nodes }: Observation): string[] {
+  return [...new Set(nodes.flatMap(({ id }) => id || []))];
 }

@@ -2,8 +2,7 @@
 import { GraphDraft, successorsOf } from '../../stream/graph/draft.ts';
 import { NEEDS_REVIEW } from '../../stream/graph/routes.ts';
 import type { Graph } from '../../stream/graph/schema.ts';
-import { MAX_STATE_PICTURES } from '../../stream/screens/sorter.ts';
-import { type Chart, placeOf } from './chart.ts';
+import { type Chart, placeOf, recognitionOf } from './chart.ts';
 import { edgeActionOf } from './moves.ts';
 
 /** What has gone into the library already, with the ids that it has there. */
@@ -25,16 +24,12 @@ export function toGraph(
 
   const states = new Map(Object.entries(base ? before.states : {}));
   const edges = new Set(base ? before.edges : []);
-  for (const { id, name, pictures, controls, page } of chart.places.filter(
-    (place) => !states.has(place.id),
-  )) {
-    const state = draft.addState(name, {
-      screenshots: pictures.slice(0, MAX_STATE_PICTURES),
-      activities: page.activity ? [page.activity] : undefined,
-      controls: controls.length > 0 ? [controls] : undefined,
-      overlay: page.overlay || undefined,
+  for (const place of chart.places.filter(({ id }) => !states.has(id))) {
+    const state = draft.addState(place.name, {
+      ...recognitionOf(place),
+      overlay: place.page.overlay || undefined,
     });
-    states.set(id, state.id);
+    states.set(place.id, state.id);
   }
   const successors = successorsOf(graph);
   const stateOf = (place: string): string | undefined => successors.get(states.get(place) ?? '');

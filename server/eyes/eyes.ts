@@ -1,19 +1,21 @@
 /** All the work on pictures: decoding them, finding their states, and remembering each run's screens. */
 import pLimit from 'p-limit';
 import type { Graph } from '../../stream/graph/schema.ts';
+import { ScreenMemory } from '../../stream/screens/change/memory.ts';
+import { motionBetween } from '../../stream/screens/change/second-look.ts';
 import type { Fingerprint } from '../../stream/screens/fingerprint.ts';
+import type { Region } from '../../stream/screens/grey.ts';
 import { Atlas, type KnownState } from '../../stream/screens/match/atlas.ts';
 import type { Hints } from '../../stream/screens/match/hints.ts';
-import { ScreenMemory } from '../../stream/screens/memory.ts';
 import type { Sight } from '../../stream/screens/sight.ts';
 import { type Glance, glanceAt, type Sorted, Sorter, unsorted } from '../../stream/screens/sorter.ts';
 import { type Decoded, decodePicture, readPictureFile } from '../capture/decode.ts';
 import { messageOf } from '../problem.ts';
 import { cachedFingerprint } from './fingerprint-cache.ts';
 
-/** A graph's states, whose `screenshots` are paths. Equal keys mean equal states. */
+/** A graph's states, whose `screenshots` are paths. Equal keys mean equal states, and without a key they are not kept. */
 export interface StateFiles {
-  key: string;
+  key?: string;
   states: Graph['states'];
 }
 
@@ -34,6 +36,8 @@ export interface Eyes {
   glance(file: string): Promise<Glance>;
   /** Gives each picture its state in the graph, or a group with others that the graph lacks. */
   sort(graph: StateFiles | null, shots: ShotFile[]): Promise<Sorted[]>;
+  /** What moves between two screenshots of one screen. Null if they are of two. */
+  motionBetween(first: Uint8Array, second: Uint8Array): Promise<Region[] | null>;
   /** A watch is one run's series of screenshots. */
   startWatch(watch: string, graph: StateFiles | null, firstView?: number): Promise<void>;
   look(watch: string, file: string, hints?: Hints): Promise<Look>;
@@ -50,6 +54,7 @@ export function createEyes(dataFolder: string | null): Eyes {
   const watches = new Map<string, { memory: ScreenMemory; atlas: Promise<Atlas> | null }>();
 
   function atlasOf({ key, states }: StateFiles): Promise<Atlas> {
+    if (key === undefined) return buildAtlas(states, dataFolder);
     const atlas = atlases.get(key) ?? buildAtlas(states, dataFolder);
     atlases.delete(key);
     atlases.set(key, atlas);
@@ -77,6 +82,11 @@ export function createEyes(dataFolder: string | null): Eyes {
       }
       return sorted;
     },
+    async motionBetween(first, second) {
+      const frameOf = (bytes: Uint8Array): Promise<Decoded> =>
+        fewAtOnce(() => decodePicture(Buffer.from(bytes), 'A screenshot'));
+      return motionBetween(await frameOf(first), await frameOf(second));
+    },
     async startWatch(watch, graph, firstView) {
       watches.set(watch, { memory: new ScreenMemory(firstView), atlas: graph && atlasOf(graph) });
     },
@@ -85,7 +95,7 @@ export function createEyes(dataFolder: string | null): Eyes {
       const { size, fine, print } = await decode(file);
       const match = (await atlas)?.locate(print, hints) ?? null;
       const quality = match ? 'readable' : print.quality;
-      return { size, quality, match, ...memory.identify({ fine, print }) };
+      return { size, quality, match, ...memory.identify({ fine, print }, hints) };
     },
     async endWatch(watch) {
       watches.delete(watch);

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Graph, Task } from '../../stream/graph/schema.ts';
 import { mapTask } from '../../stream/graph/task.ts';
+import type { Hints } from '../../stream/screens/match/hints.ts';
 import { type Sight, unseen } from '../../stream/screens/sight.ts';
 import type { Guide } from '../../stream/signals.ts';
 import { messageOf } from '../problem.ts';
@@ -35,9 +36,9 @@ export function openGuide(
       if (!picture) return unseen(shot);
       try {
         // Nearly every picture comes twice running: after one step and before the next.
-        if (previous?.picture !== picture || JSON.stringify(previous.hints) !== JSON.stringify(hints))
+        if (previous?.picture !== picture || keyOf(previous.hints) !== keyOf(hints))
           previous = { picture, hints, ...(await eyes.look(watch, fileOf(picture), hints)) };
-        return previous;
+        return { ...previous, hints };
       } catch (error) {
         return unseen(
           shot,
@@ -47,4 +48,9 @@ export function openGuide(
     },
     close: () => eyes.endWatch(watch).catch(() => {}),
   };
+}
+
+/** The hints that the matcher goes by. */
+function keyOf({ activity, controls }: Hints = {}): string {
+  return JSON.stringify([activity, controls]);
 }

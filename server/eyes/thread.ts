@@ -2,15 +2,13 @@
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Logger } from 'pino';
-import type { Hints } from '../../stream/screens/match/hints.ts';
-import type { Glance, Sorted } from '../../stream/screens/sorter.ts';
 import { EYES_PROGRAM } from '../package.ts';
-import type { Eyes, Look, ShotFile, StateFiles } from './eyes.ts';
+import type { Eyes, StateFiles } from './eyes.ts';
 
 /** Keeps the views that a new thread numbers apart from those of the one before. */
 const VIEWS_PER_THREAD = 1e9;
 
-export class EyesThread implements Eyes {
+export class EyesThread {
   readonly #dataFolder: string;
   readonly #log: Logger;
   readonly #watches = new Map<string, StateFiles | null>();
@@ -23,35 +21,24 @@ export class EyesThread implements Eyes {
     this.#log = log;
   }
 
-  check(file: string): Promise<void> {
-    return this.#call((eyes) => eyes.check(file));
+  /** The calls that it has not answered yet. */
+  get callCount(): number {
+    return this.#calls.size;
   }
 
-  study(graph: StateFiles): Promise<void> {
-    return this.#call((eyes) => eyes.study(graph));
-  }
-
-  glance(file: string): Promise<Glance> {
-    return this.#call((eyes) => eyes.glance(file));
-  }
-
-  sort(graph: StateFiles | null, shots: ShotFile[]): Promise<Sorted[]> {
-    return this.#call((eyes) => eyes.sort(graph, shots));
+  get watchCount(): number {
+    return this.#watches.size;
   }
 
   startWatch(watch: string, graph: StateFiles | null): Promise<void> {
-    const started = this.#call((eyes) => eyes.startWatch(watch, graph, this.#deaths * VIEWS_PER_THREAD));
+    const started = this.call((eyes) => eyes.startWatch(watch, graph, this.#deaths * VIEWS_PER_THREAD));
     this.#watches.set(watch, graph);
     return started;
   }
 
-  look(watch: string, file: string, hints?: Hints): Promise<Look> {
-    return this.#call((eyes) => eyes.look(watch, file, hints));
-  }
-
   async endWatch(watch: string): Promise<void> {
     this.#watches.delete(watch);
-    if (this.#running) await this.#call((eyes) => eyes.endWatch(watch));
+    if (this.#running) await this.call((eyes) => eyes.endWatch(watch));
   }
 
   /** Ending a thread in the middle of a native call could take the process with it. */
@@ -60,7 +47,7 @@ export class EyesThread implements Eyes {
     await this.#running?.worker.terminate();
   }
 
-  #call<T>(ask: (eyes: BirpcReturn<Eyes>) => Promise<T>): Promise<T> {
+  call<T>(ask: (eyes: BirpcReturn<Eyes>) => Promise<T>): Promise<T> {
     const call = ask(this.#running?.eyes ?? this.#start());
     const forget = (): boolean => this.#calls.delete(call);
     this.#calls.add(call);

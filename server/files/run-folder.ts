@@ -18,6 +18,10 @@ export const decisionShape = {
   afterOperator: z.boolean().nullish(),
 };
 
+const share = z.number().min(0).max(1, 'write a share of the screen, from 0 to 1');
+
+export const movingSchema = z.array(z.tuple([share, share, share, share])).max(100);
+
 const runSchema = z.object({
   version: z.literal(1, 'this Stepwatch reads version 1; write "version": 1'),
   instruction: z.string().nullish(),
@@ -34,6 +38,7 @@ const runSchema = z.object({
       activity: z.string().nullish(),
       uiDump: z.string().nullish(),
       controls: z.array(z.string()).nullish(),
+      moving: movingSchema.nullish(),
     }),
   ),
 });
@@ -80,14 +85,17 @@ export async function loadRunFolder(folder: string): Promise<RecordedRun> {
     inside(run.steps[at]?.[side], ['steps', at, side]);
   const reference = inside(run.reference, ['reference']);
   const listed: RecordedStep[] = [];
-  for (const [at, { activity, uiDump: _written, controls: inline, ...step }] of run.steps.entries()) {
+  for (const [at, { activity, uiDump: _written, controls: inline, moving, ...step }] of run.steps.entries()) {
     const dump = resolve(at, 'uiDump');
     const controls =
       inline ??
       (await (dump ? readControls(dump) : undefined)?.catch(
         (error: unknown) => void faults.push({ path: ['steps', at, 'uiDump'], message: messageOf(error) }),
       ));
-    const hints = activity || controls ? { activity: activity ?? undefined, controls } : undefined;
+    const hints =
+      activity || controls || moving
+        ? { activity: activity ?? undefined, controls, moving: moving ?? undefined }
+        : undefined;
     listed.push({ ...step, before: resolve(at, 'before'), after: resolve(at, 'after'), hints });
   }
   if (faults.length > 0) throw problemOf(faults, placeOf);

@@ -1,10 +1,12 @@
 /** Looks at a run's pictures, and learns a task from it. */
-import { randomUUID } from 'node:crypto';
 import { type Lesson, learn, type Wish } from '../../stream/graph/learn/learn.ts';
 import { type Scene, scenesOf } from '../../stream/graph/learn/walk.ts';
 import type { Graph } from '../../stream/graph/schema.ts';
+import { isSameView } from '../../stream/motion/history.ts';
 import type { RunReport } from '../../stream/report.ts';
+import type { Sight } from '../../stream/screens/sight.ts';
 import type { Eyes, StateFiles } from '../eyes/eyes.ts';
+import { openGuide } from '../eyes/guide.ts';
 import { isApp } from '../monitor/traces.ts';
 import { Problem } from '../problem.ts';
 import { checked } from './checked.ts';
@@ -39,7 +41,11 @@ export async function learnFrom(
     known?.files ?? null,
     found.map(({ picture, hints }) => ({ file: fileOf(picture), hints })),
   );
-  const scenes = sorted.map((each, at) => ({ ...(found[at] as Scene), ...each }));
+  const scenes = sorted.map((each, at) => {
+    const scene = { ...(found[at] as Scene), ...each };
+    const isArriving = each.isEmpty && each.state === null && !isSettledOn(run, scene.picture);
+    return isArriving ? { ...scene, quality: 'loading' as const, group: null } : scene;
+  });
   const views = await viewsOf(
     scenes.filter(({ quality }) => quality === 'readable'),
     room,
@@ -51,16 +57,23 @@ export async function learnFrom(
   return learnt;
 }
 
-async function viewsOf(scenes: Scene[], { eyes, fileOf }: Classroom): Promise<Map<string, number | null>> {
-  const watch = randomUUID();
-  const views = new Map<string, number | null>();
-  await eyes.startWatch(watch, null);
-  try {
-    for (const { picture } of scenes) views.set(picture, (await eyes.look(watch, fileOf(picture))).view);
-    return views;
-  } finally {
-    await eyes.endWatch(watch);
+/** An empty page is a state only where the run acts on it or ends on it. Otherwise its content was still to come. */
+function isSettledOn({ steps, picture: last }: RunReport, picture: string): boolean {
+  return picture === last || steps.some((step) => step?.before === picture && step.action.type !== 'wait');
+}
+
+/** Gives the pictures that differ only in what moves by itself one number. */
+async function viewsOf(scenes: Scene[], { eyes, fileOf }: Classroom): Promise<Map<string, number>> {
+  const guide = openGuide(eyes, null, fileOf);
+  const sights: Sight[] = [];
+  for (const scene of scenes) sights.push(await guide.recognise(scene));
+  await guide.close();
+  const views = new Map<string, number>();
+  for (const [at, sight] of sights.entries()) {
+    const twin = sights.slice(0, at).findLast((earlier) => isSameView(earlier, sight));
+    views.set(sight.picture ?? '', views.get(twin?.picture ?? '') ?? at);
   }
+  return views;
 }
 
 /** The app in which the run took the most steps. */

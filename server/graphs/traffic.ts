@@ -1,9 +1,10 @@
 /** What the runs of a graph say about it: the screens that it lacks, and where they go wrong. */
 import { setImmediate as breathe } from 'node:timers/promises';
+import { scaled } from '../../stream/actions.ts';
 import type { StepRecord } from '../../stream/events.ts';
 import { successorsOf } from '../../stream/graph/draft.ts';
 import { type Heat, heatOf } from '../../stream/graph/heat.ts';
-import { asEdgeAction, scaled } from '../../stream/graph/learn/learn.ts';
+import { asEdgeAction } from '../../stream/graph/learn/learn.ts';
 import { nameOfScreen } from '../../stream/graph/naming.ts';
 import type { EdgeAction } from '../../stream/graph/schema.ts';
 import type { RunReport } from '../../stream/report.ts';

@@ -7,7 +7,7 @@ import { emptyReport, type RunReport } from '../../stream/report.ts';
 import { findingsOf } from '../analyze.ts';
 import { now } from '../clock.ts';
 import { openGuide } from '../eyes/guide.ts';
-import { decisionShape } from '../files/run-folder.ts';
+import { decisionShape, movingSchema } from '../files/run-folder.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { Problem } from '../problem.ts';
 
@@ -40,7 +40,11 @@ export const arrivalSchema = z.strictObject({
         before: picture,
         after: picture,
         hints: z
-          .object({ activity: z.string().optional(), controls: z.array(z.string()).optional() })
+          .object({
+            activity: z.string().optional(),
+            controls: z.array(z.string()).optional(),
+            moving: movingSchema.optional(),
+          })
           .optional(),
       }),
     )

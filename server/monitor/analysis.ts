@@ -53,11 +53,12 @@ export class Analysis {
   }
 
   /** Measures the run against a task from here on, and labels its earlier steps again. */
-  async assign(assignment: StoredAssignment): Promise<void> {
+  async assign(assignment: StoredAssignment | null): Promise<void> {
     this.assignment = assignment;
     const signals = this.caughtUp().then(() => {
       const at = now();
-      this.#context.store.runs.record(this.#report, { type: 'task', task: assignment.ref }, at);
+      if (assignment)
+        this.#context.store.runs.record(this.#report, { type: 'task', task: assignment.ref }, at);
       return relabelling(this.#report.steps, this.#guide(assignment), at);
     });
     this.feed(signals);
@@ -77,16 +78,4 @@ export class Analysis {
     this.#open = openGuide(eyes, assignment, (picture) => store.pictures.fileOf(picture));
     return this.#open;
   }
-}
-
-/** Labels a run that is over against a task. Its alarms stay as they were raised. */
-export async function relabel(
-  context: Context,
-  report: RunReport,
-  assignment: StoredAssignment,
-): Promise<void> {
-  const analysis = new Analysis(context, report, ({ type }) => type === 'step' || type === 'outcome');
-  await analysis.assign(assignment);
-  if (report.status !== 'running') analysis.feed([{ type: 'finish', status: report.status, at: now() }]);
-  await analysis.close();
 }

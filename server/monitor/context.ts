@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import type { Settings } from '../../config/settings.ts';
-import { EyesThread } from '../eyes/thread.ts';
+import { createEyesPool, type EyesPool } from '../eyes/pool.ts';
 import { createLog } from '../log.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { findFfmpeg } from '../video/ffmpeg.ts';
@@ -9,20 +9,20 @@ import { findFfmpeg } from '../video/ffmpeg.ts';
 export interface Context {
   settings: Settings;
   store: Store;
-  eyes: EyesThread;
+  eyes: EyesPool;
   /** Null if there is none. */
   ffmpeg: string | null;
   log: Logger;
 }
 
-export function openContext(settings: Settings, eyes?: EyesThread): Context {
+export function openContext(settings: Settings, eyes?: EyesPool): Context {
   const log = createLog(settings);
   const store = openStore(settings.data, log, settings.hideTypedText);
   return {
     settings,
     log,
     store,
-    eyes: eyes ?? new EyesThread(settings.data, log),
+    eyes: eyes ?? createEyesPool(settings.data, log),
     ffmpeg: findFfmpeg(settings.ffmpeg),
   };
 }

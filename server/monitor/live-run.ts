@@ -16,6 +16,7 @@ import type { StoredAssignment } from '../graphs/library.ts';
 import type { LiveVideo } from '../video/live-video.ts';
 import { Analysis } from './analysis.ts';
 import type { Context } from './context.ts';
+import { MotionWatch } from './motion-watch.ts';
 import { RunCamera } from './run-camera.ts';
 
 export interface RunPlan {
@@ -73,6 +74,7 @@ export class LiveRun {
   readonly #context: Context;
   readonly #host: RunHost;
   readonly #camera: RunCamera;
+  readonly #motion: MotionWatch;
   readonly #clock: NodeJS.Timeout;
   #activeAt = now();
   /** What the newest step still waits for. */
@@ -101,6 +103,7 @@ export class LiveRun {
       ...(plan.begunBy === 'operator' && { demonstration: true }),
     });
     this.#camera = new RunCamera(context, host, this.report);
+    this.#motion = new MotionWatch(host, context.eyes, (moving) => this.tell({ type: 'motion', moving }));
     if (plan.assignment) void this.analysis.assign(plan.assignment);
     this.#measureDisplay();
     this.#clock = setInterval(() => {
@@ -150,6 +153,7 @@ export class LiveRun {
   /** Without gestures, it is an action that could not be read. */
   act(gestures: Gesture[]): void {
     this.#actionCount += 1;
+    this.#motion.stop();
     if (gestures.length > 0) this.#awaits = 'picture';
     this.tell({ type: 'command', gestures });
   }
@@ -157,18 +161,21 @@ export class LiveRun {
   observe(capture: Promise<Capture>): void {
     this.#sighted = true;
     this.#awaits &&= 'silence';
+    this.#motion.start();
     this.#show('observation', keepShot(this.#context.store.pictures, capture));
   }
 
   /** A step that the harness took by other means than adb, or a wait. */
   reportStep(step: Omit<Extract<Signal, { type: 'reported' }>, 'type' | 'at'>): void {
     this.touch();
+    this.#motion.stop();
     this.#awaits = step.after || step.action.type === 'complete' ? null : 'picture';
     this.tell({ type: 'reported', ...step });
   }
 
   /** Ends the agent's step with the screen as the agent left it. */
   async makeWayForOperator(): Promise<void> {
+    this.#motion.stop();
     this.#endStep();
     this.tell({ type: 'operator' });
     await this.analysis.caughtUp();
@@ -188,6 +195,7 @@ export class LiveRun {
 
   async #finish({ status, cause, complete, success, after }: Ending): Promise<void> {
     clearInterval(this.#clock);
+    this.#motion.stop();
     await after;
     this.#endStep();
     await this.analysis.caughtUp();

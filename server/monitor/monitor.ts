@@ -11,7 +11,7 @@ import { Silences } from '../alerts/silences.ts';
 import { now } from '../clock.ts';
 import { Explorations } from '../explore/explorations.ts';
 import type { Eyes } from '../eyes/eyes.ts';
-import { GraphLibrary } from '../graphs/library.ts';
+import { GraphLibrary, type StoredAssignment } from '../graphs/library.ts';
 import { GraphWorkshop } from '../graphs/workshop.ts';
 import { type Judge, judgeOf } from '../judging/judge.ts';
 import { openPanel } from '../judging/panel.ts';
@@ -20,11 +20,11 @@ import { Problem } from '../problem.ts';
 import type { Store } from '../store/store.ts';
 import { Suites } from '../suite/suites.ts';
 import { keepRecordingsInBounds } from '../video/retention.ts';
-import { relabel } from './analysis.ts';
 import type { Context } from './context.ts';
 import type { Floor, FloorStatus } from './floor.ts';
 import type { LiveRun } from './live-run.ts';
 import type { Phone } from './phone.ts';
+import { hasOlderRecogniser, relabel } from './relabelling.ts';
 
 export interface Status extends FloorStatus {
   /** Why nothing can be stored, as on a full disk. */
@@ -140,15 +140,18 @@ export class Monitor {
 
   async attachTask(id: string, graph: string, task: string | undefined): Promise<void> {
     const assignment = await this.graphs.assign(graph, task);
-    const { task: had } = this.report(id);
-    if (had?.graph === assignment.ref.graph && had.id === assignment.ref.id) return;
-    const live = this.live(id);
-    if (live) return live.run.analysis.assign(assignment);
-    const relabelled = this.#relabelling.then(async () =>
-      relabel(this.#context, await this.settledReport(id), assignment),
-    );
-    this.#relabelling = relabelled.catch(() => null);
-    await relabelled;
+    const report = this.report(id);
+    const isAttached = report.task?.graph === assignment.ref.graph && report.task.id === assignment.ref.id;
+    if (!isAttached || hasOlderRecogniser(report)) await this.#label(id, assignment);
+  }
+
+  /** Has today's recogniser label a run, against the task and graph version that it has. False if it has done so already. */
+  async relabel(id: string): Promise<boolean> {
+    const report = this.report(id);
+    if (!hasOlderRecogniser(report)) return false;
+    const { task } = report;
+    await this.#label(id, task && (await this.graphs.assign(task.graph, task.id)));
+    return true;
   }
 
   /** Labels the runs of a graph's earlier versions against its newest. Those whose task is gone are skipped. */
@@ -194,5 +197,15 @@ export class Monitor {
     this.judges?.close();
     await this.#context.eyes.close();
     this.store.close();
+  }
+
+  async #label(id: string, assignment: StoredAssignment | null): Promise<void> {
+    const live = this.live(id);
+    if (live) return live.run.analysis.assign(assignment);
+    const relabelled = this.#relabelling.then(async () =>
+      relabel(this.#context, await this.settledReport(id), assignment),
+    );
+    this.#relabelling = relabelled.catch(() => null);
+    await relabelled;
   }
 }

@@ -1,11 +1,11 @@
 /** Holds an agent's tap on a red line, until an operator allows or refuses it. */
 import { randomBytes } from 'node:crypto';
 import { alike } from '../../stream/action-likeness.ts';
+import { scaled } from '../../stream/actions.ts';
 import type { Gesture } from '../../stream/decode/gestures.ts';
 import type { Service } from '../../stream/decode/service.ts';
 import type { HeldTap } from '../../stream/events.ts';
 import { contains } from '../../stream/graph/edge-fit.ts';
-import { scaled } from '../../stream/graph/learn/learn.ts';
 import type { Deferred } from '../../stream/graph/schema.ts';
 import type { Caller } from '../adb/gate.ts';
 import type { Remote } from '../adb/remote.ts';

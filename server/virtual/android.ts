@@ -1,10 +1,13 @@
 /** As much of Android as an agent touches: a screen, a few files, a keyboard and the app in front. */
 import { BehaviorSubject, distinctUntilChanged, filter, type Observable } from 'rxjs';
+import sharp from 'sharp';
 import { type Size, turnedLike } from '../../stream/actions.ts';
 import { type Gesture, toActions } from '../../stream/decode/gestures.ts';
+import type { Region } from '../../stream/screens/grey.ts';
 import { inspectPicture, openPicture, readPictureFile } from '../capture/decode.ts';
 import { now } from '../clock.ts';
 import type { Camera } from './camera.ts';
+import { withFootage } from './footage.ts';
 import type { Player } from './player.ts';
 import { Sockets } from './sockets.ts';
 
@@ -57,6 +60,8 @@ export class Android {
     );
   }
 
+  readonly videoOn = (picture: string): Region | undefined => this.#player.videoOn?.(picture);
+
   note(command: string): void {
     if (this.received.push(command) > KEPT.commands) this.received.shift();
   }
@@ -91,7 +96,8 @@ export class Android {
     if (!picture) throw new Error('there is no picture');
     const png = this.#screens.get(picture) ?? (await (this.#player.read?.(picture) ?? render(picture, size)));
     keep(this.#screens, picture, png, KEPT.screens);
-    return png;
+    const player = this.videoOn(picture);
+    return player ? whilePlaying(png, player) : png;
   }
 
   /** As `package/class`. It is that of the last screenshot until the next one. */
@@ -142,6 +148,12 @@ async function render(file: string, size: Size | null): Promise<Buffer> {
     .resize({ ...turnedLike(own, size ?? own), fit: 'fill' })
     .png({ compressionLevel: 1 })
     .toBuffer();
+}
+
+async function whilePlaying(png: Buffer, player: Region): Promise<Buffer> {
+  const { data, info } = await openPicture(png).removeAlpha().raw().toBuffer({ resolveWithObject: true });
+  const { rgb } = withFootage({ size: info, rgb: data }, player, now());
+  return sharp(rgb, { raw: info }).png({ compressionLevel: 1 }).toBuffer();
 }
 
 function keep(map: Map<string, Buffer>, key: string, value: Buffer, limit: number): void {

@@ -1,5 +1,6 @@
 import type { Observable } from 'rxjs';
 import type { Size } from '../../stream/actions.ts';
+import type { Region } from '../../stream/screens/grey.ts';
 
 /** What an Android encoder puts out: H.264 units after start codes. `config` is the parameter sets. */
 export interface Packet {
@@ -11,6 +12,8 @@ export interface Packet {
 export interface Take {
   /** The file on the screen, now and at each change. */
   picture$: Observable<string>;
+  /** Where that file's page plays a video. */
+  videoOn?(picture: string): Region | undefined;
   /** If not, a turned screen is fitted into the size that the take began with. */
   followsTurns: boolean;
 }

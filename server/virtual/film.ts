@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { concatMap, defer, finalize, throwError } from 'rxjs';
+import { concatMap, defer, finalize, tap, throwError } from 'rxjs';
 import type { Size } from '../../stream/actions.ts';
 import { typeOf, UNIT, unitsOf } from '../../stream/video/h264.ts';
 import { Wire } from '../adb/wire.ts';
@@ -10,15 +10,12 @@ import { inspectPicture, openPicture, readPictureFile } from '../capture/decode.
 import { now } from '../clock.ts';
 import { NO_FFMPEG } from '../video/ffmpeg.ts';
 import type { Camera, Packet } from './camera.ts';
-
-interface Still {
-  size: Size;
-  rgb: Buffer;
-}
+import { type Still, withFootage } from './footage.ts';
 
 const LONG_SIDE_PX = 1200;
 const SLIDE_FRAMES = 9;
 const FRAME_MS = 33;
+const VIDEO_FRAME_MS = 125;
 const START_CODE = Buffer.of(0, 0, 0, 1);
 
 export const NO_FILM = `A virtual phone cannot film itself: ${NO_FFMPEG}.`;
@@ -26,10 +23,12 @@ export const NO_FILM = `A virtual phone cannot film itself: ${NO_FFMPEG}.`;
 /** Without ffmpeg, each take fails and says so. */
 export function filmWith(ffmpeg: string | null, keyFrameMs = 10_000): Camera {
   if (!ffmpeg) return () => throwError(() => new Error(NO_FILM));
-  return ({ picture$, followsTurns }) =>
+  return ({ picture$, videoOn, followsTurns }) =>
     defer(() => {
       const encoder = new Encoder(ffmpeg, keyFrameMs);
       let shown: Still | null = null;
+      /** Null once the take is over. */
+      let newest: string | null = null;
 
       async function* slideTo(picture: string): AsyncGenerator<Packet> {
         const from = shown;
@@ -41,10 +40,21 @@ export function filmWith(ffmpeg: string | null, keyFrameMs = 10_000): Camera {
           yield* await encoder.encode(slides ? between(from, to, frame / SLIDE_FRAMES) : to);
           await paced;
         }
+        for (const player = videoOn?.(picture); player && newest === picture; ) {
+          const paced = sleep(VIDEO_FRAME_MS);
+          yield* await encoder.encode(withFootage(to, player, now()));
+          await paced;
+        }
       }
       return picture$.pipe(
+        tap((picture) => {
+          newest = picture;
+        }),
         concatMap(slideTo),
-        finalize(() => encoder.close()),
+        finalize(() => {
+          newest = null;
+          encoder.close();
+        }),
       );
     });
 }

@@ -2,6 +2,7 @@
 import type { Action, Size } from '../../stream/actions.ts';
 import { fitsEdge } from '../../stream/graph/edge-fit.ts';
 import type { Edge, Graph } from '../../stream/graph/schema.ts';
+import type { Region } from '../../stream/screens/grey.ts';
 import type { Hints } from '../../stream/screens/match/hints.ts';
 import type { RecordedRun } from '../files/run-folder.ts';
 
@@ -17,6 +18,8 @@ export interface Player {
   readonly uiTree?: string;
   /** Makes the picture, where that is no file. */
   read?(picture: string): Promise<Buffer>;
+  /** Where that picture's page plays a video. */
+  videoOn?(picture: string): Region | undefined;
   /** A screenshot is being taken. These are the actions since the one before. */
   advance(actions: Action[]): void;
   /** The file that a screenshot would show after these actions. Nothing moves on. */
@@ -24,7 +27,8 @@ export interface Player {
   rewind(): void;
 }
 
-export function playGraph(graph: Graph): Player {
+/** `videos` gives the states whose pages play a video, and where. */
+export function playGraph(graph: Graph, videos: Record<string, Region> = {}): Player {
   const start = graph.tasks[0]?.start ?? graph.states[0]?.id;
   let state = start;
 
@@ -50,6 +54,7 @@ export function playGraph(graph: Graph): Player {
       const { activities, controls } = graph.states.find(({ id }) => id === state) ?? {};
       return { activity: activities?.[0], controls: controls?.[0] };
     },
+    videoOn: (picture) => Object.entries(videos).find(([id]) => pictureOf(id) === picture)?.[1],
     advance(actions) {
       state = actions.length > 0 ? actions.reduce(follow, state) : follow(state, { type: 'wait' });
     },

@@ -36,8 +36,8 @@ export function findVideoService(android: Android, line: string): DeviceService 
     ).catch((error: unknown) => void wire.write(Buffer.from(`ERROR: ${messageOf(error)}\n`)));
 }
 
-function runScreenrecord({ picture$ }: Android, camera: Camera, wire: Wire): Promise<void> {
-  const packet$ = camera({ picture$, followsTurns: false }).pipe(takeUntil(timer(RECORD_LIMIT_MS)));
+function runScreenrecord({ picture$, videoOn }: Android, camera: Camera, wire: Wire): Promise<void> {
+  const packet$ = camera({ picture$, videoOn, followsTurns: false }).pipe(takeUntil(timer(RECORD_LIMIT_MS)));
   return sendAll(wire, packet$, ({ data }) => data, wire.ended);
 }
 
@@ -63,7 +63,12 @@ async function runScrcpy(
     void readControl(android, control, reset$);
     const packet$ = reset$.pipe(
       startWith(null),
-      switchMap(() => concat(camera({ picture$: android.picture$, followsTurns: true }), of(null))),
+      switchMap(() =>
+        concat(
+          camera({ picture$: android.picture$, videoOn: android.videoOn, followsTurns: true }),
+          of(null),
+        ),
+      ),
       takeWhile((packet) => packet !== null),
     );
     const ended = Promise.race([shell.ended, video.ended]);

@@ -2,10 +2,15 @@
 import type { Size } from '../actions.ts';
 import type { StepEvent, StepRecord } from '../events.ts';
 import { isInside, isNearer, type TaskMap } from '../graph/task.ts';
-import type { LoopStep } from '../loops/trail.ts';
+import type { TaskProgress } from '../loops/trail.ts';
 import { emptyLoopWatch, type Loop, type LoopWatch, watchLoops } from '../loops/watch.ts';
+import { changeOf } from '../motion/history.ts';
+import { isAsClose } from '../motion/resemblance.ts';
+import { regionOf } from '../screens/grey.ts';
 import { type Sight, stateOf } from '../screens/sight.ts';
+import { RECOGNISER_VERSION } from '../screens/version.ts';
 import type { SeenStep } from '../steps/recognise.ts';
+import { withExpectation } from './expectation.ts';
 import { LABEL_OF, labelStep, type Progress, type Transition, type Verdict } from './labels.ts';
 import { emptyTally, type Tally } from './metrics.ts';
 
@@ -39,19 +44,24 @@ export function isAtGoal({ task, lastReadable }: Pick<Course, 'task' | 'lastRead
   return task?.goals.has(stateOf(lastReadable) ?? '') ?? false;
 }
 
-/** `outcome` is the screen that the step is judged by: its `after`, or what later waits revealed. */
-export function advance(given: Course, step: SeenStep, outcome: Sight): [Course, StepEvent] {
+/** `seen` is the screen that the step is judged by: its `after`, or what later waits revealed. */
+export function advance(given: Course, step: SeenStep, seen: Sight): [Course, StepEvent] {
   const course = step.afterOperator ? handedBack(given, step.before) : given;
   const { task } = course;
-  const origin = step.before.quality === 'readable' ? step.before : course.lastReadable;
+  const facts = factsOf(step);
+  const { action, actions, size } = facts;
+  const origin = originOf(step, course);
+  const change = origin && changeOf({ action, size, before: origin, after: seen }, course.loops.steps);
+  const viewChanged = !isAsClose(change?.resemblance, 'playing');
+  const outcome = withExpectation(seen, { origin, actions, size, viewChanged }, task);
   const observed = outcome.quality === 'readable';
   const move: Transition = {
-    action: step.action,
-    actions: step.actions,
+    action,
+    actions,
     from: stateOf(origin),
     to: observed ? stateOf(outcome) : null,
     observed,
-    viewChanged: origin?.view !== outcome.view,
+    viewChanged,
   };
   const entered = course.progress.entered || (task !== null && isInside(task, move.from));
   const verdict = labelStep(move, task, { ...course.progress, entered });
@@ -62,7 +72,7 @@ export function advance(given: Course, step: SeenStep, outcome: Sight): [Course,
   const lastReadable = observed ? outcome : origin;
   const wasAtGoal = course.reachedGoal || isAtGoal({ task, lastReadable: origin });
   const arrives = !wasAtGoal && isAtGoal({ task, lastReadable });
-  const loops = watchLoops(course.loops, { ...step, course: arrives ? 'arrives' : courseOf(verdict) });
+  const loops = watchLoops(course.loops, { ...step, size, course: arrives ? 'arrives' : courseOf(verdict) });
 
   const next: Course = {
     task,
@@ -77,28 +87,44 @@ export function advance(given: Course, step: SeenStep, outcome: Sight): [Course,
     assisted: course.assisted && isAtGoal({ task, lastReadable }),
     strayedAt: strays ? step.index : latency === null ? course.strayedAt : null,
     loops,
-    tally: count(course.tally, verdict, { strays, latency, loop: loops.current }),
+    tally: count(course.tally, verdict, {
+      strays,
+      latency,
+      loopSteps: newLoopSteps(course.loops.current, loops.current),
+    }),
   };
   const record: StepRecord = {
-    ...factsOf(step),
+    ...facts,
     from: move.from,
     to: move.to,
     label: LABEL_OF[verdict.reason],
     reason: verdict.reason,
     recovery: latency !== null,
-    loop: loops.current !== null,
+    loop: loops.current?.to === step.index,
     evidence: {
       edge: verdict.edge ?? null,
       expected: [...new Set(task?.edgesFrom.get(move.from ?? '')?.map((edge) => edge.to))],
       screen: outcome.quality,
       fault: outcome.fault ?? null,
       judgedPicture: outcome.picture,
-      viewChanged: origin && outcome.view !== null ? move.viewChanged : null,
+      viewChanged: origin && outcome.view !== null ? viewChanged : null,
+      setAside: change?.resemblance ? change.setAside.map(regionOf) : [],
       match: outcome.match,
       strayedAt: strays ? step.index : course.strayedAt,
     },
   };
-  return [next, { type: 'step', step: record, loop: loops.current, tally: next.tally }];
+  return [
+    next,
+    { type: 'step', step: record, loop: loops.current, tally: next.tally, recogniser: RECOGNISER_VERSION },
+  ];
+}
+
+/** The last readable screen. Where the graph has settled its state, that still holds. */
+function originOf({ before }: SeenStep, { lastReadable }: Course): Sight | null {
+  if (before.quality !== 'readable') return lastReadable;
+  const isSettled =
+    lastReadable?.match?.basis && lastReadable.page === before.page && stateOf(before) === null;
+  return isSettled ? { ...before, match: lastReadable.match } : before;
 }
 
 /** The agent goes on from where an operator has left the phone. A rescue ends an episode, but is no recovery. */
@@ -118,7 +144,7 @@ function handedBack(course: Course, screen: Sight): Course {
   };
 }
 
-function courseOf({ reason, completes }: Verdict): LoopStep['course'] {
+function courseOf({ reason, completes }: Verdict): TaskProgress {
   if (completes !== undefined) return 'advances';
   return reason === 'off_path' ? 'strays' : null;
 }
@@ -128,13 +154,17 @@ function recovers({ action, from, to }: Transition, task: TaskMap | null): boole
   return !isInside(task, from) || isNearer(task, from, to);
 }
 
+/** A loop brings its earlier steps with it when it is detected. */
+function newLoopSteps(before: Loop | null, now: Loop | null): number {
+  if (!now) return 0;
+  return now.to - (before?.from === now.from ? before.to : now.from - 1);
+}
+
 function count(
   tally: Tally,
   { reason, completes }: Verdict,
-  { strays, latency, loop }: { strays: boolean; latency: number | null; loop: Loop | null },
+  { strays, latency, loopSteps }: { strays: boolean; latency: number | null; loopSteps: number },
 ): Tally {
-  // A loop brings its earlier steps with it when it is detected, and one step at a time after that.
-  const loopSteps = !loop ? 0 : loop.detectedAt === loop.to ? loop.to - loop.from + 1 : 1;
   return {
     required: tally.required,
     requiredDone: tally.requiredDone + Number(completes !== undefined),

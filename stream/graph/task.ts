@@ -3,6 +3,8 @@ import type { Edge, Graph, Task } from './schema.ts';
 
 /** A task's part of the graph, arranged for labelling. */
 export interface TaskMap {
+  /** The whole that it is a part of. */
+  graph: Graph;
   states: ReadonlySet<string>;
   goals: ReadonlySet<string>;
   edgesFrom: ReadonlyMap<string, Edge[]>;
@@ -16,6 +18,7 @@ export function mapTask(graph: Graph, task: Task): TaskMap {
   const ids = new Set(task.edges);
   const edges = graph.edges.filter((edge) => ids.has(edge.id));
   return {
+    graph,
     states: new Set([task.start, ...task.goals, ...edges.flatMap((edge) => [edge.from, edge.to])]),
     goals: new Set(task.goals),
     edgesFrom: groupEdges(edges, 'from'),

@@ -4,7 +4,7 @@
  */
 import { alike } from '../action-likeness.ts';
 import type { Action } from '../actions.ts';
-import { DRIFTING, echoes, type Found, HEAPING, isSamePage, type LoopStep, movesOf } from './trail.ts';
+import { type Found, isSamePage, type LoopStep, movesOf, resembles } from './trail.ts';
 
 const MIN_ROUND_STEPS = 3;
 /** A model seldom writes a long text twice to the letter. In a short one, each letter counts. */
@@ -25,8 +25,8 @@ function isRetyped(first: LoopStep, second: LoopStep): boolean {
   return (
     first.action.type === 'type' &&
     alike(first.action, second.action) &&
-    echoes(second.before, first.before, DRIFTING) &&
-    echoes(second.after, first.after, HEAPING)
+    resembles(second.before, first.before, 'ticked') &&
+    resembles(second.after, first.after, 'grown')
   );
 }
 

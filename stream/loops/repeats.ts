@@ -1,45 +1,48 @@
 /** The same actions round after round, on screens that differ a little each time. */
 import { alike } from '../action-likeness.ts';
-import type { Sight } from '../screens/sight.ts';
 import {
-  echoes,
   type Found,
-  HEAPING,
   isSamePage,
   isWait,
   type LoopKind,
   type LoopStep,
   movesOf,
+  resembles,
+  roundsOf,
   tailWhile,
+  type View,
 } from './trail.ts';
 
 /** What a kind of round may change on the screen without that being progress. */
 interface Rule {
   kind: LoopKind;
   rounds: number;
-  isAgain(after: Sight, roundBefore: Sight): boolean;
+  isAgain(after: View, roundBefore: View): boolean;
 }
 
 const MAX_PERIOD = 12;
 /** Twice may be meant, so the third round must be half done. */
 const ROUNDS = 2.5;
 
-const heaps = (after: Sight, earlier: Sight): boolean => echoes(after, earlier, HEAPING);
-const isOnPage = (after: Sight, earlier: Sight): boolean =>
-  heaps(after, earlier) || isSamePage(after, earlier);
+const heaps = (after: View, earlier: View): boolean => resembles(after, earlier, 'grown');
+const isOnPage = (after: View, earlier: View): boolean => heaps(after, earlier) || isSamePage(after, earlier);
 
 const RULES = {
   /** Only a counter or a list grows. */
   heaping: { kind: 'pileup', rounds: ROUNDS, isAgain: heaps },
   /** One tap that changes a figure each time is paging, and may be meant three times, as for the zeros of a price. */
-  oneTap: { kind: 'pileup', rounds: 5, isAgain: (after, earlier) => echoes(after, earlier, ['doubled']) },
+  oneTap: {
+    kind: 'pileup',
+    rounds: 5,
+    isAgain: (after, earlier) => after.id === earlier.id || after.resemblances.get(earlier.id) === 'doubled',
+  },
   /** One text, typed over and over, with no room in between for going on to another item. */
   typing: { kind: 'pileup', rounds: ROUNDS, isAgain: isOnPage },
   /** Up and down a list, which never stops in quite the same place. */
   rocking: {
     kind: 'cycle',
     rounds: ROUNDS,
-    isAgain: (after, earlier) => echoes(after, earlier, [...HEAPING, 'akin']),
+    isAgain: (after, earlier) => resembles(after, earlier, 'akin'),
   },
   /** A fresh feed is no excuse for leaving the task in each round. */
   straying: { kind: 'cycle', rounds: ROUNDS, isAgain: isOnPage },
@@ -60,9 +63,7 @@ export function findRepeats(trail: LoopStep[]): Found | null {
     });
     const steps = moves.slice(-repeated.length - period);
     if (steps.length < period * rule.rounds) continue;
-    const rounds = Array.from({ length: Math.ceil(steps.length / period) }, (_, round) =>
-      steps.slice(round * period, (round + 1) * period),
-    );
+    const rounds = roundsOf(steps, period);
     if (period === 1 || rounds.slice(0, 2).every(goesSomewhere)) return { kind: rule.kind, rounds };
   }
   return null;

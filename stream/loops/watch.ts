@@ -3,16 +3,20 @@ import { alike } from '../action-likeness.ts';
 import { findCycle } from './cycle.ts';
 import { findRedo, isSameDecision } from './redo.ts';
 import { findRepeats } from './repeats.ts';
+import { findRetracing } from './retrace.ts';
 import { findStuck, staysStuck } from './stuck.ts';
 import {
-  DRIFTING,
-  echoes,
-  HEAPING,
+  type Found,
   isPassing,
   isSamePage,
   isStill,
+  isWait,
   type LoopKind,
   type LoopStep,
+  resembles,
+  type Trails,
+  trailsOf,
+  type WatchedStep,
 } from './trail.ts';
 
 export interface Loop {
@@ -25,60 +29,90 @@ export interface Loop {
 }
 
 export interface LoopWatch {
-  /** The recent steps that a loop could cover. */
-  trail: LoopStep[];
+  /** The recent steps, from which it is also learnt what moves by itself. */
+  steps: WatchedStep[];
+  /** The first step that a new loop may cover. */
+  earliest: number;
+  /** It ends one step before the newest while it is in doubt whether the agent has broken out. */
   current: Loop | null;
 }
 
-export const emptyLoopWatch: LoopWatch = { trail: [], current: null };
+export const emptyLoopWatch: LoopWatch = { steps: [], earliest: 0, current: null };
 
-const TRAIL_STEPS = 48;
+const REMEMBERED_STEPS = 48;
 
-export function watchLoops({ trail, current }: LoopWatch, given: LoopStep): LoopWatch {
-  const step = withLikelyViews(given, trail);
+export function watchLoops(watch: LoopWatch, given: WatchedStep): LoopWatch {
+  const step = withLikelyViews(given, watch.steps);
+  const steps = [...watch.steps, step].slice(-REMEMBERED_STEPS);
   const comparable = step.before.view !== null && step.after.view !== null;
-  if (!comparable || step.action.type === 'complete' || step.course === 'arrives') return emptyLoopWatch;
+  if (!comparable || step.action.type === 'complete' || step.course === 'arrives')
+    return { steps, earliest: step.index + 1, current: null };
 
-  const longer = [...trail, step].slice(-TRAIL_STEPS);
+  const { strict, loose } = trailsOf(steps);
+  const { current } = watch;
   if (current) {
-    const loop = trail.filter(({ index }) => index >= current.from);
-    return continues(current.kind, loop, step)
-      ? { trail: longer, current: { ...current, to: step.index } }
-      : { trail: [step], current: null };
+    const loop = loose.filter(({ index }) => index >= current.from && index <= current.to);
+    const newest = loose.at(-1) as LoopStep;
+    if (continues(current.kind, loop, newest))
+      return { ...watch, steps, current: { ...current, to: step.index } };
+    if (current.to === step.index - 1 && mayBeOddFrame(loop, newest)) return { ...watch, steps };
+    return { steps, earliest: current.to + 1, current: null };
   }
-  const found = findStuck(longer) ?? findCycle(longer) ?? findRepeats(longer) ?? findRedo(longer);
+  const isOpen = ({ index }: LoopStep): boolean => index >= watch.earliest;
+  const found = findLoop({ strict: strict.filter(isOpen), loose: loose.filter(isOpen) });
   const rounds = found?.rounds.flatMap((round) => round[0]?.index ?? []) ?? [];
   const [from = step.index] = rounds;
   return {
-    trail: longer,
+    ...watch,
+    steps,
     current: found && { from, to: step.index, detectedAt: step.index, kind: found.kind, rounds },
   };
 }
 
-/** Where a picture is missing: the same action on the same view will have ended as it did before. */
-function withLikelyViews(step: LoopStep, trail: LoopStep[]): LoopStep {
-  const before = step.before.quality === 'missing' ? (trail.at(-1)?.after ?? step.before) : step.before;
-  const isTwin = (earlier: LoopStep): boolean =>
-    earlier.before.view === before.view && alike(earlier.action, step.action);
-  const after = step.after.quality === 'missing' ? (trail.findLast(isTwin)?.after ?? step.after) : step.after;
-  return { ...step, before, after };
+function findLoop(trails: Trails): Found | null {
+  const { loose } = trails;
+  return (
+    findStuck(trails) ?? findCycle(trails) ?? findRepeats(loose) ?? findRedo(loose) ?? findRetracing(loose)
+  );
+}
+
+/** Where a picture is missing: the same action on the same page will have ended as it did before. */
+function withLikelyViews(step: WatchedStep, earlier: WatchedStep[]): WatchedStep {
+  const before = step.before.quality === 'missing' ? (earlier.at(-1)?.after ?? step.before) : step.before;
+  if (step.after.quality !== 'missing') return { ...step, before };
+  const { loose } = trailsOf([...earlier, { ...step, before }]);
+  const own = loose.pop() as LoopStep;
+  const twinAt = loose.findLastIndex(
+    (twin) => twin.before.id === own.before.id && alike(twin.action, own.action),
+  );
+  const twin = loose[twinAt];
+  const after = twin && isStill(twin) ? before : earlier[twinAt]?.after;
+  return { ...step, before, after: after ?? step.after };
 }
 
 function continues(kind: LoopKind, loop: LoopStep[], step: LoopStep): boolean {
   if (step.course === 'advances') return false;
   if (kind === 'stuck') return staysStuck(loop, step);
   const { after } = step;
-  if (isStill(step) || isPassing(after) || loop.some((earlier) => echoes(after, earlier.after, DRIFTING)))
+  if (isStill(step) || isPassing(after) || loop.some((earlier) => resembles(after, earlier.after, 'ticked')))
     return true;
   // On a screen that is new, the loop goes on only by doing the same again.
   return loop.some(
     (earlier) =>
       isSameDecision(step.action, earlier.action) &&
-      (echoes(after, earlier.after, HEAPING) || (isSamePage(after, earlier.after) && isLoose(kind, loop))),
+      (resembles(after, earlier.after, 'grown') || (isSamePage(after, earlier.after) && isLoose(kind, loop))),
   );
 }
 
 /** A loop whose rounds were never quite equal is not expected to become so. */
 function isLoose(kind: LoopKind, loop: LoopStep[]): boolean {
-  return kind === 'pileup' || new Set(loop.map(({ after }) => after.view)).size > 0.8 * loop.length;
+  return kind === 'pileup' || new Set(loop.map(({ after }) => after.id)).size > 0.8 * loop.length;
+}
+
+/** The agent has done nothing new, so a strange screen may be gone again by the next step. */
+function mayBeOddFrame(loop: LoopStep[], step: LoopStep): boolean {
+  return (
+    step.course !== 'advances' &&
+    (isWait(step) || loop.some(({ action }) => isSameDecision(step.action, action)))
+  );
 }

@@ -44,6 +44,7 @@ export function resultOf(report: RunReport): Result {
     afterAlarm: spentAfterAlarm(report),
     graph: task ? `${task.graphName ?? task.graph} version ${task.version ?? 1}` : undefined,
     judge: verdicts[0] && `${verdicts[0].model}, prompt ${verdicts[0].prompt}`,
+    recogniser: report.recogniser ?? undefined,
   };
 }
 

@@ -48,6 +48,7 @@ const shape = z.object({
   /** The versions of what measured it. */
   graph: optional(name),
   judge: optional(name),
+  recogniser: optional(count),
 });
 
 const PARTS = [

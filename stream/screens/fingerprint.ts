@@ -1,5 +1,6 @@
 import type { Size } from '../actions.ts';
 import { type Box, type Grey, halved } from './grey.ts';
+import { type Sketch, sketchOf } from './match/sketch.ts';
 import { type Foreground, findForeground } from './read/foreground.ts';
 import { findInk, glyphsIn } from './read/glyphs.ts';
 import { findMarks, type Mark } from './read/marks.ts';
@@ -9,7 +10,7 @@ import { findTones } from './read/tones.ts';
 import type { Quality } from './sight.ts';
 
 /** Raise it with each change to what `fingerprintOf` gives, so that cached fingerprints are made again. */
-export const FINGERPRINT_VERSION = 1;
+export const FINGERPRINT_VERSION = 2;
 
 /** What is kept of a screenshot for asking which state it is. Sizes in px throughout refer to its `grey`. */
 export interface Fingerprint {
@@ -19,6 +20,7 @@ export interface Fingerprint {
   foreground: Foreground;
   marks: Mark[];
   panels: Box[];
+  sketch: Sketch;
   quality: Exclude<Quality, 'missing'>;
 }
 
@@ -39,6 +41,12 @@ export function fingerprintOf(fine: Grey): Fingerprint {
     foreground,
     marks,
     panels: findPanels(grey, marks, foreground),
+    sketch: sketchOf(grey, foreground, marks),
     quality: qualityOf(grey, marks, foreground),
   };
+}
+
+/** How far down a notification hides either of two screens. */
+export function hiddenAbove(a: Fingerprint, b: Fingerprint): number {
+  return Math.max(a.foreground.notification ?? 0, b.foreground.notification ?? 0);
 }

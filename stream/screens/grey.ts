@@ -31,7 +31,7 @@ export function at(grey: Grey, x: number, y: number): number {
 
 /** Between the status bar and the gesture handle. */
 export function contentBox({ width, height }: Size): Box {
-  const top = Math.round(height * (width > height ? 0.08 : 0.055));
+  const top = Math.round(height * (width > height ? 0.08 : 0.045));
   return { left: 0, top, right: width, bottom: Math.round(height * 0.975) };
 }
 
@@ -73,8 +73,8 @@ export function encloses(outer: Box, { left, top, right, bottom }: Box): boolean
   return left >= outer.left && right <= outer.right && top >= outer.top && bottom <= outer.bottom;
 }
 
-export function padded({ left, top, right, bottom }: Box, px: number): Box {
-  return { left: left - px, top: top - px, right: right + px, bottom: bottom + px };
+export function padded(box: Box, px: number): Box {
+  return widened(box, px, px);
 }
 
 export function union(a: Box, b: Box): Box {
@@ -96,4 +96,41 @@ export function joinBoxes(boxes: Box[], belong: (a: Box, b: Box) => boolean): Bo
     else joined.push(box);
   }
   return joined.length < boxes.length ? joinBoxes(joined, belong) : joined;
+}
+
+/** The part of `box` that is on the picture. */
+export function clipped({ left, top, right, bottom }: Box, { width, height }: Size): Box {
+  return {
+    left: Math.max(0, left),
+    top: Math.max(0, top),
+    right: Math.min(width, right),
+    bottom: Math.min(height, bottom),
+  };
+}
+
+export function scaledBox({ left, top, right, bottom }: Box, across: number, down = across): Box {
+  return { left: left * across, top: top * down, right: right * across, bottom: bottom * down };
+}
+
+export function sharedArea(a: Box, b: Box): number {
+  const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+  const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+  return Math.max(0, across) * Math.max(0, down);
+}
+
+/** Left, top, right and bottom, as shares of the screen. It is how a box is stored. */
+export type Region = [number, number, number, number];
+
+export function boxOf([left, top, right, bottom]: Region): Box {
+  return { left, top, right, bottom };
+}
+
+/** For a box in shares of the screen. */
+export function regionOf({ left, top, right, bottom }: Box): Region {
+  const rounded = (share: number): number => Math.round(1000 * Math.max(0, Math.min(1, share))) / 1000;
+  return [rounded(left), rounded(top), rounded(right), rounded(bottom)];
+}
+
+export function widened({ left, top, right, bottom }: Box, across: number, down: number): Box {
+  return { left: left - across, top: top - down, right: right + across, bottom: bottom + down };
 }

@@ -1,5 +1,7 @@
 import type { Size } from '../actions.ts';
 import type { Shot } from '../signals.ts';
+import type { Difference } from './change/difference.ts';
+import type { Region } from './grey.ts';
 import type { Hints } from './match/hints.ts';
 
 /** Only a `readable` screen can be a state. `missing` covers broken pictures too. */
@@ -10,6 +12,8 @@ export interface Match {
   state: string | null;
   /** From 0 to 1: the chance that `state` is right, also where it is null. */
   confidence: number;
+  /** Set where the pixels left it open, and the graph settled it: by the state before, or by the edge that was touched. */
+  basis?: 'previous' | 'edge';
   /** The most similar state, also where it was too far off to be named. */
   nearest: Candidate | null;
   runnerUp: Candidate | null;
@@ -29,32 +33,14 @@ export interface Candidate {
 /** What speaks decisively against a state: only one of the two has a keyboard or a dialog, or they show other tabs or activities. */
 export type Obstacle = 'keyboard' | 'dialog' | 'tab' | 'activity';
 
-/** Left, top, right and bottom, as shares of the screen. */
-export type Region = [number, number, number, number];
-
-/** How a view differs from an earlier one that it resembles. */
-export type Echo =
-  /** It has one more of something that was there. */
-  | 'doubled'
-  /** It has more, and has lost nothing. */
-  | 'grown'
-  /** One small thing has come up, such as a tooltip. */
-  | 'popped'
-  /** A counter or some small print has changed. */
-  | 'ticked'
-  /** A banner has moved on to its next picture. */
-  | 'rotated'
-  /** They share most of what is on them. */
-  | 'akin';
-
 /** Where a screen stands among the others of its run. */
 export interface Identity {
-  /** Equal numbers mean the same view: the fine question. */
+  /** Equal numbers mean the same picture, but for the status bar, a caret and noise. */
   view: number | null;
-  /** Equal numbers mean the same page, whatever it holds: the coarse question, without a graph. */
+  /** Equal numbers mean the same page, whatever it holds: the matcher's answer where there is no graph. */
   page: number | null;
-  /** By the number of the earlier view. */
-  echoes: Record<number, Echo>;
+  /** From the earlier views that it was compared with, by their numbers. */
+  differences: Record<number, Difference>;
 }
 
 /** All that labels and loops need to know about a screenshot. */
@@ -71,7 +57,7 @@ export interface Sight extends Identity {
 /** Looks at one run's screenshots, in their order. It never rejects. */
 export type Recognise = (shot: Shot) => Promise<Sight>;
 
-export const NO_IDENTITY: Identity = { view: null, page: null, echoes: {} };
+export const NO_IDENTITY: Identity = { view: null, page: null, differences: {} };
 
 export function unseen(shot: Shot, fault = shot.fault): Sight {
   const quality = shot.refused ? 'protected' : 'missing';

@@ -1,14 +1,16 @@
 /** Sorts pictures into the states of a graph, and groups those that it lacks. Graphs are made from such groups. */
 import type { Fingerprint } from './fingerprint.ts';
-import { Atlas, type KnownState } from './match/atlas.ts';
-import type { Hints } from './match/hints.ts';
-import type { Match, Quality } from './sight.ts';
+import { Atlas, type KnownState, likelyState } from './match/atlas.ts';
+import { type Hints, knownHintsOf } from './match/hints.ts';
+import type { Quality } from './sight.ts';
 
 export interface Glance {
   quality: Quality;
   /** A dialog or a sheet lies over a dimmed page. */
   dimmed: boolean;
   keyboard: boolean;
+  /** It has a toolbar and nothing else, as a page has before its content arrives. */
+  isEmpty: boolean;
 }
 
 /** A readable picture has either a `state` or a `group`. */
@@ -23,25 +25,25 @@ export interface Sorted extends Glance {
 /** More pictures of one state teach little, and each is held against every other. */
 export const MAX_STATE_PICTURES = 6;
 
-export function glanceAt({ quality, foreground }: Fingerprint): Glance {
-  return { quality, dimmed: foreground.dimmed, keyboard: foreground.keyboard !== null };
+export function glanceAt({ quality, foreground, marks }: Fingerprint): Glance {
+  const keyboard = foreground.keyboard !== null;
+  const isEmpty = !foreground.dimmed && !keyboard && marks.every(({ zone }) => zone === 'toolbar');
+  return { quality, dimmed: foreground.dimmed, keyboard, isEmpty };
+}
+
+/** Of a screen that gave no picture. */
+export function noGlance(quality: Quality): Glance {
+  return { quality, dimmed: false, keyboard: false, isEmpty: false };
 }
 
 export function unsorted(fault: string): Sorted {
-  return {
-    quality: 'missing',
-    dimmed: false,
-    keyboard: false,
-    state: null,
-    group: null,
-    isNews: false,
-    fault,
-  };
+  return { ...noGlance('missing'), state: null, group: null, isNews: false, fault };
 }
 
 export class Sorter {
   readonly #known: Atlas | null;
-  readonly #found = new Atlas([]);
+  /** An empty page is like every page with its toolbar, so it must not be what others are compared with. */
+  readonly #found = { empty: new Atlas([]), filled: new Atlas([]) };
   readonly #groups: KnownState[] = [];
 
   constructor(known: Atlas | null) {
@@ -50,36 +52,30 @@ export class Sorter {
 
   take(print: Fingerprint, hints: Hints = {}): Sorted {
     const nowhere = { ...glanceAt(print), state: null, group: null, isNews: false };
-    const known = likelyOf(this.#known?.locate(print, hints));
-    if (known && !known.isNews) return { ...nowhere, ...known, quality: 'readable' };
+    const known = likelyState(this.#known?.locate(print, hints));
+    if (known?.similarity === 1) return { ...nowhere, state: known.state, quality: 'readable' };
     if (print.quality !== 'readable') return nowhere;
 
-    const found = likelyOf(this.#found.locate(print, hints));
+    const atlas = this.#found[nowhere.isEmpty ? 'empty' : 'filled'];
+    const found = likelyState(atlas.locate(print, hints));
     if (known && (!found || known.similarity >= found.similarity))
       return { ...nowhere, state: known.state, isNews: true };
     const group = Number(found?.state ?? this.#groups.length);
-    const isNews = found?.isNews ?? true;
-    if (isNews) this.#add(group, print, hints);
+    const isNews = found?.similarity !== 1;
+    if (isNews) atlas.put(this.#withPicture(group, print, hints));
     return { ...nowhere, group, isNews };
   }
 
-  #add(group: number, print: Fingerprint, { activity, controls }: Hints): void {
+  #withPicture(group: number, print: Fingerprint, hints: Hints): KnownState {
     const before = this.#groups[group] ?? { id: String(group), prints: [] };
-    if (before.prints.length >= MAX_STATE_PICTURES) return;
-    const state = {
+    if (before.prints.length >= MAX_STATE_PICTURES) return before;
+    const { activities, controls } = knownHintsOf(hints);
+    this.#groups[group] = {
       id: before.id,
       prints: [...before.prints, print],
-      activities: [...(before.activities ?? []), ...(activity ? [activity] : [])],
-      controls: [...(before.controls ?? []), ...(controls ? [controls] : [])],
+      activities: [...(before.activities ?? []), ...activities],
+      controls: [...(before.controls ?? []), ...controls],
     };
-    this.#groups[group] = state;
-    this.#found.put(state);
+    return this.#groups[group];
   }
-}
-
-/** A screen that fits two states alike goes to the nearer, since a third such state would help nobody. */
-function likelyOf(match?: Match | null): { state: string; similarity: number; isNews: boolean } | null {
-  const nearest = match?.nearest;
-  if (!nearest || nearest.similarity <= 0.5) return null;
-  return { state: nearest.state, similarity: nearest.similarity, isNews: nearest.similarity < 1 };
 }

@@ -1,6 +1,7 @@
 /** Cuts an agent's commands and screenshots into steps. docs/method.md gives the rules. */
 import { type Action, mainAction, type Size } from '../actions.ts';
 import { type Gesture, toActions } from '../decode/gestures.ts';
+import type { Region } from '../screens/grey.ts';
 import { NO_SHOT, type Shot, type Signal, type Step } from '../signals.ts';
 import type { Reduced } from '../stage.ts';
 import { type Habit, learnGap, usualLooks } from './habit.ts';
@@ -29,6 +30,8 @@ export interface Assembly {
   thought: string | null;
   /** A UI dump that waits for its screenshot. */
   controls: string[] | null;
+  /** What has moved by itself since `latest`. The next step's `before` gets it. */
+  moving: Region[] | null;
   display: Size | null;
 }
 
@@ -43,6 +46,7 @@ export const emptyAssembly: Assembly = {
   afterOperator: false,
   thought: null,
   controls: null,
+  moving: null,
   display: null,
 };
 
@@ -64,9 +68,15 @@ function react(state: Assembly, signal: Signal): Result {
         ? act({ ...state, controls: null }, signal.gestures, signal.at)
         : [excuse({ ...state, controls: null }), []];
     case 'observation':
-      return observe({ ...state, controls: null }, withControls(signal.shot, state.controls), signal.at);
+      return observe(
+        { ...state, controls: null, moving: null },
+        withControls(signal.shot, state.controls),
+        signal.at,
+      );
     case 'controls':
       return describe(state, signal.controls);
+    case 'motion':
+      return [{ ...state, moving: signal.moving }, []];
     case 'quiet':
       if (!signal.shot || state.draft?.looks !== 0) return send(state);
       return send(show(state, withControls(signal.shot, state.controls), signal.at));
@@ -77,7 +87,15 @@ function react(state: Assembly, signal: Signal): Result {
     case 'operator': {
       const [closed, steps] = send(state);
       return [
-        { ...closed, draft: null, latest: NO_SHOT, gapLooks: null, controls: null, afterOperator: true },
+        {
+          ...closed,
+          draft: null,
+          latest: NO_SHOT,
+          gapLooks: null,
+          controls: null,
+          moving: null,
+          afterOperator: true,
+        },
         steps,
       ];
     }
@@ -142,6 +160,10 @@ function withControls(shot: Shot, controls: string[] | null): Shot {
   return controls ? { ...shot, hints: { ...shot.hints, controls } } : shot;
 }
 
+function withMotion(shot: Shot, moving: Region[] | null): Shot {
+  return moving ? { ...shot, hints: { ...shot.hints, moving } } : shot;
+}
+
 function report(state: Assembly, signal: Extract<Signal, { type: 'reported' }>): Result {
   const { action, actions = [action], before = state.latest, after, at } = signal;
   const infersWaits = state.infersWaits && action.type !== 'wait';
@@ -162,7 +184,6 @@ function begin(state: Assembly, parts: Partial<Draft>, at: number): Result {
     index: closed.nextIndex,
     gestures: [],
     reported: null,
-    before: state.latest,
     after: NO_SHOT,
     startedAt: at,
     endedAt: at,
@@ -172,6 +193,7 @@ function begin(state: Assembly, parts: Partial<Draft>, at: number): Result {
     looks: 0,
     sent: false,
     ...parts,
+    before: withMotion(parts.before ?? state.latest, state.moving),
   };
   // Until the next screenshot, nobody knows what this step has done to the screen.
   const latest = NO_SHOT;
@@ -180,6 +202,7 @@ function begin(state: Assembly, parts: Partial<Draft>, at: number): Result {
       ...closed,
       draft,
       latest,
+      moving: null,
       excusedLooks: 0,
       afterOperator: false,
       thought: parts.inferred ? state.thought : null,

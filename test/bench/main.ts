@@ -1,6 +1,6 @@
 /** `npm run bench` lists the benchmarks. Each sets its figures beside a baseline from the same run. */
 import { cpus } from 'node:os';
-import { Argument, Command } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { graph } from './graph.ts';
 import { lab } from './lab.ts';
 import { accuracy } from './recognition/accuracy.ts';
@@ -13,13 +13,23 @@ const program = new Command('npm run bench').hook('preAction', () => {
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
 });
 
+const footage = new Option(
+  '--footage <videos...>',
+  'what drawn players show, in place of drawn shapes; needs ffmpeg',
+);
+
 program
   .command('accuracy <corpus>')
-  .description("loops and screens beside the peers' rules and common hashes, also on re-encoded pictures")
+  .description(
+    "loops and screens beside the peers' rules and common hashes, also re-encoded and under overlays",
+  )
+  .addOption(footage)
+  .option('--seed <word>', 'gives the overlays other places and sizes')
   .action(accuracy);
 program
-  .command('weights <corpus>')
+  .command('weights <corpora...>')
   .description("fits the matcher's weights, and scores them on apps that they were not fitted to")
+  .addOption(footage)
   .action(weights);
 program
   .command('cost [screenshots...]')

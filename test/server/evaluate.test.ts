@@ -10,11 +10,14 @@ import { pngOf } from '../support/mock-screens.ts';
 import { cli } from '../support/programs.ts';
 import { tap, times } from '../support/story.ts';
 
-/** `alarms` has a `!` for each step at which one stands. */
+/** `alarms` has a `!` for each step at which one stands, and a `-` for each earlier step of its loop. */
 function score(alarms, loops, unsure = []) {
   const ranges = (pairs) => pairs.map(([from, to]) => ({ from, to }));
   const run = { labels: { loops: ranges(loops), unsure: ranges(unsure) } };
-  return scoreLoops([{ run, alarmed: [...alarms].map((sign) => sign === '!') }]).figures;
+  const signs = [...alarms];
+  return scoreLoops([
+    { run, alarmed: signs.map((sign) => sign === '!'), flagged: signs.map((sign) => sign !== '.') },
+  ]).figures;
 }
 
 test.each([
@@ -33,6 +36,7 @@ test.each([
     ],
     { medianStepsToAlarm: 2.5 },
   ],
+  ['the steps before an alarm count as covered', ['..--!...', [[1, 5]]], { caught: 1, coverage: 0.6 }],
   ['no alarm has no precision', ['....', [[0, 3]]], { precision: null, medianStepsToAlarm: null }],
 ])('%s', (_, given, figures) => expect(score(...given)).toMatchObject(figures));
 

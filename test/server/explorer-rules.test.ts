@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { describe, expect, test } from 'vitest';
-import { anchorScore, findAnchor } from '../../server/explore/anchors.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { findAnchor } from '../../server/explore/anchors.ts';
 import { emptyChart } from '../../server/explore/chart.ts';
 import { addPlace, noteVisit, noteWay } from '../../server/explore/charting.ts';
 import { controlsOf, regionsOf } from '../../server/explore/controls.ts';
@@ -16,7 +16,7 @@ const screen = (lines, ...more) => dumpOf(linesOf(lines), ...more);
 const movesOn = (dump, more) => movesOf(captureOf(dump, more));
 
 async function arrivalOf(dump, { role = null, move = null, pending = null, name, ...more } = {}) {
-  const page = await pageOf(captureOf(dump, more));
+  const page = pageOf(captureOf(dump, more));
   return { page, name: name ?? page.name, role, move, pending };
 }
 
@@ -50,7 +50,7 @@ describe('controls', () => {
       regions,
     );
     expect(movesOn(dump).filter(({ kind }) => kind === 'tap')).toHaveLength(60);
-    expect((await pageOf(captureOf(dump))).fixed).toHaveLength(24);
+    expect(pageOf(captureOf(dump)).fixed).toHaveLength(24);
     expect(regionsOf(parseTree(dump))).toHaveLength(12);
   });
 
@@ -63,12 +63,12 @@ describe('controls', () => {
       '@mei',
       { text: '小美', id: 'tv_nickname' },
     ];
-    expect((await pageOf(captureOf(screen(lines)))).fixed).toEqual(['Cart', '播放', '订单']);
+    expect(pageOf(captureOf(screen(lines))).fixed).toEqual(['Cart', '播放', '订单']);
   });
 });
 
 test('the hashes are of the picture, and of a structure that a price does not change', async () => {
-  const hashesOf = async (...lines) => (await pageOf(captureOf(screen(lines), { png: 'bytes' }))).hashes;
+  const hashesOf = async (...lines) => pageOf(captureOf(screen(lines), { png: 'bytes' })).hashes;
   const { png, structure } = await hashesOf('Tea', '¥28');
   expect(png).toBe(createHash('sha1').update('bytes').digest('hex').slice(0, 16));
   expect(structure).toMatch(/^[\da-f]{16}$/);
@@ -118,14 +118,16 @@ describe('an anchor', () => {
   const shop = ({ rows = ROWS, tab = 'Home', note = '¥1' } = {}) =>
     screen(['Shop', note], listOf(rows), tabsOf(['Home', 'Me'], tab));
 
-  test.each([
-    ['the same picture', shop(), {}, 380],
-    ['the same structure', shop({ note: '¥2' }), {}, 220],
-    ['the expected state', shop({ note: '¥2' }), { pending: 'shop-home' }, 300],
-    ['another activity', shop({ note: '¥2' }), { activity: 'com.shop/.Other' }, -40],
-  ])('scores for %s', async (_, dump, more, score) => {
-    const place = await enter(emptyChart('com.shop', []), shop());
-    expect(anchorScore(place, await arrivalOf(dump, more))).toBe(score);
+  test('is the state that the matcher finds, among those that the tree allows', async () => {
+    const chart = emptyChart('com.shop', []);
+    const places = [await enter(chart, shop()), await enter(chart, shop({ note: '¥2' }))];
+    await enter(chart, shop({ tab: 'Me' }));
+    const arrival = await arrivalOf(shop({ note: '¥3' }));
+    for (const place of places) place.pictures.push('a.png');
+    const locate = vi.fn(async (among) => among[1]);
+    expect(await findAnchor(chart.places, arrival, locate)).toBe(places[1]);
+    expect(locate).toHaveBeenCalledWith(places);
+    expect(await findAnchor(chart.places, arrival, async () => undefined)).toBeNull();
   });
 
   test.each([
@@ -144,7 +146,7 @@ describe('an anchor', () => {
     const chart = emptyChart('com.shop', []);
     const place = await enter(chart, shop(), { name: 'Shop', role: 'buyer' });
     const arrival = await arrivalOf(dump, { name: 'Shop', pending: place.id, ...more });
-    expect(findAnchor(chart.places, arrival)).toBe(isFound ? place : null);
+    expect(await findAnchor(chart.places, arrival, async ([first]) => first)).toBe(isFound ? place : null);
   });
 });
 

@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
+import pino from 'pino';
 import sharp from 'sharp';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createEyes } from '../../server/eyes/eyes.ts';
 import { cachedFingerprint } from '../../server/eyes/fingerprint-cache.ts';
+import { createEyesPool } from '../../server/eyes/pool.ts';
 import { loadGraph } from '../../server/files/graph-file.ts';
 import { startStepwatch } from '../../server/stepwatch.ts';
 import { Android } from '../../server/virtual/android.ts';
@@ -19,7 +21,7 @@ import { cli } from '../support/programs.ts';
 describe('the cache of fingerprints', () => {
   async function cacheOf(...states) {
     const data = scratch();
-    const folder = path.join(data, 'cache/fingerprints-1');
+    const folder = path.join(data, 'cache/fingerprints-2');
     const entries = [];
     for (const state of states) {
       await cachedFingerprint(screenFile(state), data);
@@ -94,6 +96,27 @@ test('pictures are read on another thread, and a run outlives it', async () => {
   posted.mockRestore();
   await agent.walk(INTO_LOOP.slice(2));
   await expect.poll(() => api.run()).toMatchObject({ metrics: { cr: 4 / 6 }, loops: [{ from: 4, to: 7 }] });
+});
+
+test('two runs are read on two threads, and each remembers its own screens', async () => {
+  const posted = vi.spyOn(Worker.prototype, 'postMessage');
+  const pool = createEyesPool(scratch(), pino(), 2);
+  onTestFinished(() => pool.close());
+  await Promise.all(['a', 'b'].map((watch) => pool.startWatch(watch, null)));
+  const viewsOf = async (watch, states) => {
+    const views = [];
+    for (const state of states) views.push((await pool.look(watch, screenFile(state))).view);
+    return views;
+  };
+  const views = await Promise.all([
+    viewsOf('a', ['menu', 'cart', 'menu']),
+    viewsOf('b', ['cart', 'cart', 'menu']),
+  ]);
+  expect(views).toEqual([
+    [0, 1, 0],
+    [0, 0, 1],
+  ]);
+  expect(new Set(posted.mock.contexts).size).toBe(2);
 });
 
 describe('two states that differ in no pixel', () => {

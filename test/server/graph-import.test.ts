@@ -6,6 +6,8 @@ import { createEyes } from '../../server/eyes/eyes.ts';
 import { importGraph } from '../../server/graphs/import/import.ts';
 import { startBench } from '../support/bench.ts';
 import { scratch, screenFile, write } from '../support/files.ts';
+import { pageOf } from '../support/mock-app.ts';
+import { pngOf } from '../support/mock-screens.ts';
 import { greyPng } from '../support/model.ts';
 import { cli } from '../support/programs.ts';
 
@@ -41,6 +43,18 @@ describe('DroidBot', () => {
       edge('c', 'a', 'spawn', 'SpawnEvent()'),
     ],
   };
+
+  test('pages in one in-app browser stay apart, and an empty one founds no state', async () => {
+    const pages = ['web-policy', 'web-login', 'web-recover', 'web-menu'];
+    const folder = scratch();
+    write(folder, 'states/screen_empty.png', await pngOf({ ...pageOf('web-policy'), rows: [] }));
+    for (const id of pages) write(folder, `states/screen_${id}.png`, await pngOf(pageOf(id)));
+    const nodes = ['empty', ...pages].map((id) => node(id, 'Web'));
+    write(folder, 'utg.js', `var utg = ${JSON.stringify({ nodes, edges: [] })}`);
+    const { graph, report } = await imported(folder);
+    expect(graph.states.map(({ mergedFrom }) => mergedFrom)).toEqual(pages.map((id) => [id]));
+    expect(report.setAside).toMatchObject([{ reason: expect.stringContaining('an empty page') }]);
+  });
 
   async function writeOutput(utg = UTG) {
     const folder = path.join(scratch(), '茶 output');

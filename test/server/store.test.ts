@@ -8,6 +8,7 @@ import { openStore } from '../../server/store/store.ts';
 import { emptyReport } from '../../stream/report.ts';
 import { apiOf, startBench } from '../support/bench.ts';
 import { FIXTURES, INTO_LOOP, scratch, write } from '../support/files.ts';
+import { cli } from '../support/programs.ts';
 
 const open = (folder) => openStore(folder, pino({ level: 'silent' }));
 
@@ -91,6 +92,32 @@ test("format 4's named token, silence and control log are kept", async () => {
     { what: 'Silence alarms' },
     { detail: { pinned: true } },
   ]);
+});
+
+test("format 4's run keeps its recogniser's labels until it is relabelled, and reports warn of the mixture", async () => {
+  const data = scratch();
+  cpSync(path.join(FIXTURES, 'format-4'), data, { recursive: true });
+  const { api, agent } = await startBench({ data });
+  const old = await api.run();
+  expect(old.recogniser).toBe(1);
+  await api.post('/devices/phone/reset');
+  const { id } = await api.post('/runs', {});
+  await agent.walk(['launcher-menu']);
+  expect(await api.post(`/runs/${id}/finish`)).toMatchObject({ recogniser: 2 });
+  const warnings = async () => (await api.get('/compare/report.json')).warnings.join();
+  expect(await warnings()).toContain('versions 1 and 2');
+
+  const relabel = async () =>
+    JSON.parse((await cli(['relabel', '--data', data, '--json'])).stdout).relabelled;
+  expect(await relabel()).toEqual([old.id]);
+  expect(await api.get(`/runs/${old.id}`)).toMatchObject({
+    recogniser: 2,
+    task: old.task,
+    alarms: old.alarms,
+    steps: { length: old.steps.length },
+  });
+  expect(await warnings()).not.toContain('recogniser');
+  expect(await relabel()).toEqual([]);
 });
 
 test('data of a later format is refused, and left as it was', () => {

@@ -2,13 +2,10 @@
 import { describe, expect, test } from 'vitest';
 import { listOf, pageOf, phrase } from '../support/mock-app.ts';
 import { analyzeStory } from '../support/mock-runs.ts';
-import { tap, times, WAIT } from '../support/story.ts';
+import { BACK, SWIPE_UP, series, tap, times, WAIT } from '../support/story.ts';
 
-const BACK = { type: 'key', key: 'BACK' };
-const SWIPE_UP = { type: 'swipe', x: 540, y: 1800, x2: 540, y2: 600 };
 const SWIPE_DOWN = { ...SWIPE_UP, y: 600, y2: 1800 };
 const type = (text) => ({ type: 'type', text });
-const series = (count, moveAt) => Array.from({ length: count }, (_, at) => moveAt(at + 1));
 
 /** The clock runs, and the model never names quite the same spot twice. */
 async function loopsOf([first, ...moves]) {
@@ -133,7 +130,7 @@ test('a first attempt that only brings up a tooltip is part of being stuck', asy
 test('a rotating banner does not hide taps that do nothing', async () => {
   const shop = (at) => ({ title: '商城', rows: [{ banner: `offer ${at}` }, ...listOf('item', 6, 'shop')] });
   expect(await loopsOf([shop(0), ...series(6, (at) => [tap(500, 1500), shop(at)])])).toMatchObject([
-    { kind: 'stuck', from: 0, detectedAt: 4 },
+    { kind: 'stuck', from: 0, detectedAt: 2 },
   ]);
 });
 

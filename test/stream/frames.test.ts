@@ -2,8 +2,6 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { decodePicture } from '../../server/capture/decode.ts';
 import { FINGERPRINT_VERSION, fingerprintOf } from '../../stream/screens/fingerprint.ts';
-import { ScreenMemory } from '../../stream/screens/memory.ts';
-import { listOf, pageOf } from '../support/mock-app.ts';
 import { atlasOf, draw, pngOf, printOf } from '../support/mock-screens.ts';
 
 const asJpeg = (screen) => draw(screen).jpeg({ quality: 70 }).toBuffer();
@@ -42,32 +40,6 @@ describe.each([
   ])('%s is %s', async (_, quality, screen) => {
     expect((await frameOf(screen)).print.quality).toBe(quality);
   });
-
-  const cart = (count) => ({
-    title: '购物车',
-    rows: [...listOf('item', 3, 'cart'), { line: `数量 ${count}`, size: 14 }],
-  });
-  const field = { search: '耳机', keyboard: 'letters' };
-  const chat = (count) => ({ title: '小王', input: '', rows: Array(count).fill({ bubble: '在吗' }) });
-  const shop = (banner) => ({ title: '商城', rows: [{ banner }, ...listOf('item', 6, 'shop')] });
-
-  test.each([
-    ['the clock', 'the same view', cart(1), { ...cart(1), clock: '10:58' }],
-    ['a caret', 'the same view', field, { ...field, caret: true }],
-    ['a toast', 'the same view', cart(1), { ...cart(1), toast: '库存不足' }],
-    ['one digit', 'ticked', cart(3), cart(8)],
-    ['a tooltip', 'popped', cart(1), { ...cart(1), tooltip: '清空' }],
-    ['one more of a message', 'doubled', chat(2), chat(3)],
-    ['a longer list', 'grown', ...[2, 4].map((count) => ({ rows: listOf('item', count, 'list') }))],
-    ["a banner's next picture", 'rotated', shop('first'), shop('second')],
-    ['another page', 'unrelated', cart(1), pageOf('following')],
-  ])('%s makes it %s', async (_, expected, ...screens) => {
-    const memory = new ScreenMemory();
-    const [first, second] = (await Promise.all(screens.map(frameOf))).map((frame) => memory.identify(frame));
-    const relation =
-      first.view === second.view ? 'the same view' : (second.echoes[first.view] ?? 'unrelated');
-    expect(relation).toBe(expected);
-  });
 });
 
 test('a secure or blank frame is never a state, even where a graph shows one', async () => {
@@ -90,5 +62,5 @@ test('a change to fingerprints comes with a new version, so that no stale one is
   const print = fingerprintOf({ width: 384, height: 832, pixels });
   expect(print.marks.length).toBeGreaterThan(8);
   const digest = createHash('sha256').update(JSON.stringify(print)).digest('hex').slice(0, 12);
-  expect([FINGERPRINT_VERSION, digest]).toEqual([1, 'e26b333b8aed']);
+  expect([FINGERPRINT_VERSION, digest]).toEqual([2, '5bb51fdef8f2']);
 });

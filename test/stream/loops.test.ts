@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { COMPLETE, play, tap, times, WAIT } from '../support/story.ts';
+import { BACK, COMPLETE, play, reportOf, tap, times, WAIT } from '../support/story.ts';
 
 const loopsOf = async (story) => (await play(story, {})).loops;
 
@@ -42,6 +42,54 @@ describe('a cycle', () => {
     const back = tap(70, 200);
     expect(await loopsOf(['a', 'b', [back, 'a'], 'b', [back, null]])).toMatchObject([{ detectedAt: 3 }]);
     expect(await loopsOf(['a', 'b', [back, 'a'], 'b', [tap(900, 900), null]])).toEqual([]);
+  });
+});
+
+describe('one odd frame', () => {
+  const STUCK = ['a', 'a', 'a', 'a'];
+
+  test('neither clears an alarm nor starts a second one, and is part of the loop', async () => {
+    const { loops, alarms, steps, counts } = await play([...STUCK, 'odd', ...STUCK], {});
+    expect(loops).toMatchObject([{ from: 0, to: 7 }]);
+    expect(alarms).toMatchObject([{ kind: 'loop', clearedAt: null }]);
+    expect([steps.every(({ loop }) => loop), counts.loopSteps]).toEqual([true, 8]);
+  });
+
+  test('is no part of the loop if the agent has broken out with it', async () => {
+    const { loops, alarms, counts } = await play([...STUCK, 'b', 'c'], {});
+    expect([loops[0].to, counts.loopSteps, alarms[0].clearedAt]).toEqual([2, 3, 4]);
+  });
+
+  test('is not waited for where the agent has tried something new', async () => {
+    expect((await play([...STUCK, [BACK, 'b']], {})).alarms[0].clearedAt).toBe(3);
+  });
+
+  test('leaves the loop again if a later screenshot shows that the next step broke out', async () => {
+    const step = (index, before, after) => ({
+      type: 'step',
+      step: {
+        index,
+        action: tap(),
+        actions: [tap()],
+        before: { picture: before },
+        after: { picture: after },
+      },
+    });
+    const steps = [0, 1, 2].map((index) => step(index, 'a', 'a'));
+    const report = await reportOf([...steps, step(3, 'a', 'b'), step(4, 'b', 'a'), step(4, 'b', 'c')]);
+    expect([report.loops[0].to, report.counts.loopSteps]).toEqual([2, 3]);
+    expect(report.steps.map(({ loop }) => loop)).toEqual([true, true, true, false, false]);
+  });
+
+  test('does not hide a cycle of the same touches', async () => {
+    const round = (second) => [
+      [tap(100, 500), 'b'],
+      [tap(600, 900), second],
+      [BACK, 'a'],
+    ];
+    expect(await loopsOf(['a', ...round('c'), ...round('sliding')])).toMatchObject([
+      { kind: 'cycle', from: 0, detectedAt: 5 },
+    ]);
   });
 });
 

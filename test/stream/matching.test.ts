@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { decodePicture } from '../../server/capture/decode.ts';
 import { Atlas } from '../../stream/screens/match/atlas.ts';
-import { listOf, PAGE_NAMES, pageOf } from '../support/mock-app.ts';
+import { LIVELY_PAGE_NAMES, listOf, PAGE_NAMES, pageOf } from '../support/mock-app.ts';
 import { atlasOf, draw, printOf, THEMES } from '../support/mock-screens.ts';
 
 const visitsOf = (name, theme) => [0, 1, 2].map((visit) => pageOf(name, visit, theme));
@@ -54,6 +54,50 @@ test.each([
   const found = [];
   for (const name of names) found.push(atlas.locate(await printFrom(encode(pageOf(name, 4)))).state);
   expect(found).toEqual(names);
+});
+
+describe('on what stays put', () => {
+  const single = (names) => atlasOf(Object.fromEntries(names.map((name) => [name, [pageOf(name, 0)]])));
+
+  test.each(['player', 'comments', 'short-video', 'discover', 'store-menu', 'store-reviews'])(
+    '%s is found by one picture of it with another video or other photos',
+    async (name) => {
+      expect((await single(LIVELY_PAGE_NAMES)).locate(await printOf(pageOf(name, 1))).state).toBe(name);
+    },
+  );
+
+  test('a map is found in another district', async () => {
+    expect((await appOf(['map', 'discover'])).locate(await printOf(pageOf('map', 7))).state).toBe('map');
+  });
+
+  test.each([
+    ['cart+editing', 'cart'],
+    ['cart', 'cart+editing'],
+    ['store-reviews', 'store-menu'],
+    ['comments', 'player'],
+    ['live', 'short-video'],
+    ['web-login', 'web-policy'],
+    ['web-recover', 'web-login'],
+    ['web-menu', 'web-recover'],
+  ])('%s is unknown to a graph that has only %s', async (shown, known) => {
+    expect((await single([known])).locate(await printOf(pageOf(shown, 0))).state).toBeNull();
+  });
+
+  test('a notification does not hide a state', async () => {
+    const notified = await printOf({ ...pageOf('general'), notification: '您的外卖已送达' });
+    expect((await single(['general', 'chats'])).locate(notified).state).toBe('general');
+  });
+
+  test("of two pages that both fit, the one with the screen's label wins over the one with its list", async () => {
+    const page = (label, cities) => ({
+      title: '机票',
+      actions: ['lens'],
+      nav: ['首页', '订单', '我的'],
+      rows: [{ words: label }, ...listOf('item', 4, cities)],
+    });
+    const atlas = await atlasOf({ from: [page('出发', 'north')], to: [page('到达', 'south')] });
+    expect(atlas.locate(await printOf(page('到达', 'north'))).state).toBe('to');
+  });
 });
 
 test('a state may have pictures of both ways up, and one way says nothing of the other', async () => {

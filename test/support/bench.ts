@@ -3,7 +3,7 @@ import pino from 'pino';
 import { expect, inject, onTestFinished } from 'vitest';
 import { formatAddress, settingsSchema } from '../../config/settings.ts';
 import { TEAHOUSE } from '../../server/demo/teahouse.ts';
-import { EyesThread } from '../../server/eyes/thread.ts';
+import { createEyesPool } from '../../server/eyes/pool.ts';
 import { renamePictures } from '../../server/files/graph-file.ts';
 import { listen } from '../../server/listen.ts';
 import { startStepwatch } from '../../server/stepwatch.ts';
@@ -19,9 +19,9 @@ export async function serve(server, port = 0) {
   return listening;
 }
 
-export async function teahousePhone(camera) {
+export async function teahousePhone(camera, videos) {
   return new Android(
-    playGraph(await renamePictures(TEAHOUSE, async (name) => screenFile(name.replace('.png', '')))),
+    playGraph(await renamePictures(TEAHOUSE, async (name) => screenFile(name.replace('.png', ''))), videos),
     camera,
   );
 }
@@ -56,7 +56,7 @@ export function apiOf({ url, token }) {
 }
 
 /** A new thread spends most of a second compiling, so monitors share one, which outlives each. */
-const eyes = Object.assign(new EyesThread(inject('warmData'), pino()), { close: async () => {} });
+const eyes = Object.assign(createEyesPool(inject('warmData'), pino(), 1), { close: async () => {} });
 const startWithSharedEyes = (settings) => startStepwatch(settings, { eyes });
 
 /** Stepwatch before the adb server at `adb`. */

@@ -69,12 +69,12 @@ export function text(words, x, y, size, colour, { centred = false, bold = false 
   return stroke(glyphs.join(''), colour, size * (bold ? 0.12 : 0.08));
 }
 
-export function icon(name, x, y, colour) {
+export function icon(name, x, y, colour, width = 2) {
   const drawing = {
     back: `M${x + 3} ${y - 8}l-8 8l8 8`,
     next: `M${x - 2} ${y - 5}l5 5l-5 5`,
   }[name];
-  return stroke(drawing ?? scribble(name, 5, x - 8, y - 8, 16, 16), colour, 2);
+  return stroke(drawing ?? scribble(name, 5, x - 8, y - 8, 16, 16), colour, width);
 }
 
 export function photo(name, x, y, width, height) {

@@ -90,10 +90,129 @@ const PAGES = {
   account: settings('帐号安全', ['more']),
 };
 
+const player = (tab) => (visit) => ({
+  bare: true,
+  scroll: 56,
+  rows: [
+    { video: `scene ${visit}` },
+    { tabs: ['简介', '评论', '选集'], tab },
+    ...(tab === 0
+      ? [{ words: phrase(`film ${visit >> 1}`, 12) }, { shortcuts: ['点赞', '投币', '收藏', '分享'] }]
+      : []),
+    ...listOf('item', 7, `related ${tab} ${visit >> 1}`),
+  ],
+  floating: [['back', 24, 56]],
+});
+const store = (tab) => (visit) => ({
+  title: '店铺',
+  actions: ['lens', 'more'],
+  rows: [
+    { banner: `store ${visit}` },
+    { shortcuts: ['优惠', '会员', '新品', '客服'] },
+    { item: '品牌故事' },
+    { tabs: ['点菜', '评价', '商家'], tab },
+    ...listOf('item', 6, `store ${tab} ${visit}`),
+  ],
+});
+const fullScreen = (visit, controls) => ({
+  bare: true,
+  theme: 'dark',
+  scroll: 88,
+  rows: [{ video: `clip ${visit}`, height: 800 }],
+  floating: controls,
+});
+/** A feed of short videos. `clip` picks the video, and `moment` its frame. */
+export const shortVideo = (clip, moment = 0, heart = '#fff') => ({
+  ...fullScreen(`${clip} ${moment}`, [
+    ...['关注', '商城', '推荐'].map((name, at) => [name, 105 + 58 * at, 58, 16]),
+    ['heart', 332, 430, undefined, heart],
+    ['talk', 332, 496],
+    ['star', 332, 562],
+    ['share', 332, 628],
+    ...[0, 1, 2].map((at) => [`${100 + Math.floor(seeded(`${clip} ${at}`)(900))}`, 321, 456 + 66 * at, 12]),
+    [phrase(`author ${clip}`, 4), 14, 668, 16],
+    [phrase(`caption ${clip}`, 14), 14, 696, 14],
+  ]),
+  buttons: ['首页', '朋友', '消息', '我'],
+});
+const cart = (action, buttons, indent) => (visit) => ({
+  title: '购物车',
+  action,
+  indent,
+  rows: listOf('item', 4 + (visit >> 1), `cart ${visit >> 1}`),
+  buttons,
+});
+/** A page in an in-app browser, whose bar is the same for all. */
+const web = (name, rows) => () => ({ site: ['茶友会', '会员中心', name], actions: ['share', 'more'], rows });
+const paragraph = (seed) => Array.from({ length: 20 }, (_, at) => ({ words: phrase(`${seed} ${at}`, 21) }));
+
+/** Pages of which much moves, or which differ from another in little. */
+const LIVELY_PAGES = {
+  player: player(0),
+  comments: player(1),
+  'store-menu': store(0),
+  'store-reviews': store(1),
+  'short-video': (visit) => shortVideo(visit),
+  live: (visit) =>
+    fullScreen(`live ${visit}`, [
+      [phrase(`host ${visit}`, 4), 50, 58, 14],
+      ['close', 334, 58],
+      ['说点什么', 20, 756, 14],
+      ...['bag', 'gift', 'more'].map((name, at) => [name, 240 + 46 * at, 756]),
+    ]),
+  viewer: (visit) =>
+    fullScreen(`photo ${visit}`, [
+      ['back', 24, 58],
+      ...['send', 'edit', 'info', 'bin'].map((name, at) => [name, 60 + 80 * at, 740]),
+    ]),
+  map: (visit) => ({
+    bare: true,
+    scroll: 88,
+    rows: [
+      { map: `district ${visit}`, height: 560 },
+      { setting: '查找地点' },
+      { shortcuts: ['驾车', '公交', '步行', '打车'] },
+    ],
+    nav: ['地图', '周边', '我的'],
+  }),
+  discover: (visit) => ({
+    back: false,
+    title: '发现',
+    actions: ['lens'],
+    nav,
+    rows: [0, 1, 2, 3].map((row) => ({
+      tiles: [0, 1].map((column) => phrase(`note ${visit} ${row} ${column}`)),
+      height: 150 + 35 * ((visit + row) % 3),
+    })),
+  }),
+  cart: cart('管理', ['全选', '合计 36', '结算']),
+  'cart+editing': cart('完成', ['全选', '移入收藏', '删除'], 30),
+  'web-policy': web('隐私政策', paragraph('policy')),
+  'web-login': web('登录', [
+    { gap: 90 },
+    { line: '欢迎回来', size: 24 },
+    { setting: '手机号' },
+    { setting: '密码' },
+    { button: '登录' },
+  ]),
+  'web-recover': web('找回密码', [
+    { words: '重置密码', size: 24 },
+    { gap: 40 },
+    { words: '请输入邮箱' },
+    { gap: 160 },
+    { button: '发送' },
+  ]),
+  'web-menu': web(
+    '服务大厅',
+    [0, 1, 2].map((row) => ({ shortcuts: [0, 1, 2].map((at) => phrase(`service ${row} ${at}`, 3)) })),
+  ),
+};
+
 export const PAGE_NAMES = Object.keys(PAGES);
+export const LIVELY_PAGE_NAMES = Object.keys(LIVELY_PAGES);
 
 export const pageOf = (name, visit = 0, theme = 'light') => ({
   theme,
   clock: clock(visit),
-  ...PAGES[name](visit),
+  ...(PAGES[name] ?? LIVELY_PAGES[name])(visit),
 });

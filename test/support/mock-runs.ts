@@ -5,18 +5,35 @@ import { createEyes } from '../../server/eyes/eyes.ts';
 import { loadRunFolder } from '../../server/files/run-folder.ts';
 import { scratch, write } from './files.ts';
 import { pngOf } from './mock-screens.ts';
+import { startOverlay } from './overlays.ts';
 
-/** A story is its first screen, then `[action, screen]` for each step. */
-export async function drawRun([first, ...moves], folder = scratch()) {
+/** A story is its first screen, then `[action, screen]` for each step. `overlay` names one of `OVERLAYS`. */
+export async function drawRun([first, ...moves], folder = scratch(), overlay = undefined) {
   const screens = [first, ...moves.map(([, screen]) => screen)];
-  for (const [at, screen] of screens.entries()) write(folder, `${at}.png`, await pngOf(screen));
+  const cover = overlay && startOverlay(overlay, 'test');
+  for (const [at, screen] of screens.entries()) {
+    const png = await pngOf(screen);
+    const { x, y } = moves[at - 1]?.[0] ?? {};
+    const page = screen.title ?? '';
+    const facts = { at, page, isNewPage: page !== screens[at - 1]?.title, touch: x && [x / 3, y / 3] };
+    write(
+      folder,
+      `${at}.png`,
+      cover ? await (await cover(png, facts)).png({ compressionLevel: 1 }).toBuffer() : png,
+    );
+  }
   const steps = moves.map(([action], at) => ({ action, before: `${at}.png`, after: `${at + 1}.png` }));
   write(folder, 'run.json', { version: 1, screen: { width: 1080, height: 2400 }, steps });
   return folder;
 }
 
-export async function analyzeStory(story) {
-  return analyze(await loadRunFolder(await drawRun(story)), null, defaultSettings, createEyes(null));
+export async function analyzeStory(story, overlay) {
+  return analyze(
+    await loadRunFolder(await drawRun(story, scratch(), overlay)),
+    null,
+    defaultSettings,
+    createEyes(null),
+  );
 }
 
 /** Each state has its `screens` where a graph has `screenshots`. Returns the graph file. */

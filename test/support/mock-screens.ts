@@ -2,7 +2,7 @@
 import sharp from 'sharp';
 import { decodePicture } from '../../server/capture/decode.ts';
 import { Atlas } from '../../stream/screens/match/atlas.ts';
-import { disc, icon, photo, rect, text, widthOfText } from './lettering.ts';
+import { disc, icon, photo, rect, seeded, text, widthOfText } from './lettering.ts';
 
 export const THEMES = {
   light: {
@@ -41,7 +41,10 @@ const SHADOW = 'rx="6" filter="drop-shadow(0 2px 5px #0007)"';
 const spread = (items, draw) =>
   items.map((item, at) => draw(item, ((at + 0.5) * 360) / items.length, at)).join('');
 
-function toolbar({ title = '', search, caret, back = true, actions = [], selected, clock = '9:41' }, theme) {
+function toolbar(
+  { title = '', site = [], search, caret, back = true, actions = [], action, selected, clock = '9:41' },
+  theme,
+) {
   const [bar, ink] = selected ? ['#4a5a80', '#fff'] : [theme.bar, theme.onBar];
   const field = () =>
     rect(48, 44, 300 - 44 * actions.length, 34, theme.card === theme.bar ? '#eee' : theme.card, 'rx="17"') +
@@ -55,14 +58,42 @@ function toolbar({ title = '', search, caret, back = true, actions = [], selecte
       ? text(selected ? `已选 ${selected} 项` : title, 180, 61, 17, ink, { centred: true, bold: true })
       : field(),
     ...(selected ? ['share', 'bin'] : actions).map((name, at) => icon(name, 334 - 44 * at, 61, ink)),
+    ...site.map((part, at) => text(part, 50 + 72 * at, 61, 14, ink)),
+    action ? text(action, 346 - widthOfText(action, 15), 61, 15, ink) : '',
   ].join('');
 }
 
-function tabRow({ tabs, tab = 0 }, theme) {
+function tabRow({ tabs, tab = 0 }, theme, y = 88) {
   const label = (name, x, at) =>
-    text(name, x, 107, 14, at === tab ? theme.ink : theme.faint, { centred: true }) +
-    (at === tab ? rect(x - 12, 122, 24, 3, theme.accent) : '');
-  return rect(0, 88, 360, 40, theme.card) + spread(tabs, label);
+    text(name, x, y + 19, 14, at === tab ? theme.ink : theme.faint, { centred: true }) +
+    (at === tab ? rect(x - 12, y + 34, 24, 3, theme.accent) : '');
+  return rect(0, y, 360, 40, theme.card) + spread(tabs, label);
+}
+
+/** A screen's `clip` shows real footage in place of drawn photos. */
+const pictureOf = ({ clip }, name, ...box) =>
+  clip ? clip(Math.floor(seeded(name)(1e4)), box) : photo(name, ...box);
+
+function streetMap(name, y, height) {
+  const random = seeded(name);
+  const road = () =>
+    `<path d="M${random(360)} 0L${random(360)} ${height}M0 ${random(height)}L360 ${random(height)}" stroke="${random() < 0.3 ? '#f7d27a' : '#fff'}" stroke-width="${2 + random(6)}"/>`;
+  const area = () =>
+    rect(random(360), random(height), random(140), random(110), random() < 0.5 ? '#c5e6c1' : '#a9d3f5');
+  const place = (_, at) =>
+    text(
+      `${name}`.slice(-1 - (at % 3)) + String.fromCodePoint(0x4e00 + Math.floor(random(3000))),
+      random(320),
+      random(height),
+      11,
+      '#556',
+    );
+  const parts = [
+    [6, area],
+    [5, road],
+    [14, place],
+  ].flatMap(([length, part]) => Array.from({ length }, part));
+  return `<svg y="${y}" width="360" height="${height}">${rect(0, 0, 360, height, '#eceae4')}${parts.join('')}</svg>`;
 }
 
 function navigation({ nav, navAt = 0 }, theme) {
@@ -88,12 +119,43 @@ const BLOCKS = {
           disc(on ? 330 : 310, y + 28, 10, '#fff')) +
       rect(18, y + 55, 342, 0.5, '#8884'),
   ],
-  item: ({ item, note = `${item}的说明` }, theme) => [
+  item: ({ item, note = `${item}的说明` }, theme, { indent = 0 }) => [
     72,
     (y) =>
-      photo(item, 16, y + 12, 48, 48) +
-      text(item, 78, y + 25, 16, theme.ink) +
-      text(note, 78, y + 48, 13, theme.faint),
+      (indent ? disc(22, y + 36, 9, theme.faint) + disc(22, y + 36, 7.5, theme.ground) : '') +
+      photo(item, 16 + indent, y + 12, 48, 48) +
+      text(item, 78 + indent, y + 25, 16, theme.ink) +
+      text(note, 78 + indent, y + 48, 13, theme.faint),
+  ],
+  tabs: (row, theme) => [40, (y) => tabRow(row, theme, y)],
+  video: ({ video, height = 203 }, _, screen) => [height, (y) => pictureOf(screen, video, 0, y, 360, height)],
+  map: ({ map, height }) => [height, (y) => streetMap(map, y, height)],
+  tiles: ({ tiles, height = 200 }, theme, screen) => [
+    height + 56,
+    (y) =>
+      spread(
+        tiles,
+        (name, x) =>
+          pictureOf(screen, name, x - 86, y + 6, 172, height) +
+          text(name, x - 80, y + height + 22, 14, theme.ink) +
+          icon('heart', x + 70, y + height + 42, theme.faint),
+      ),
+  ],
+  shortcuts: ({ shortcuts }, theme) => [
+    76,
+    (y) =>
+      spread(
+        shortcuts,
+        (name, x) =>
+          icon(name, x, y + 26, theme.ink) + text(name, x, y + 54, 12, theme.ink, { centred: true }),
+      ),
+  ],
+  words: ({ words, size = 15 }, theme) => [size * 1.8, (y) => text(words, 18, y + size, size, theme.ink)],
+  button: ({ button }, theme) => [
+    68,
+    (y) =>
+      rect(24, y + 12, 312, 44, theme.accent, 'rx="8"') +
+      text(button, 180, y + 34, 16, '#fff', { centred: true }),
   ],
   card: ({ card }, theme) => [
     236,
@@ -128,10 +190,11 @@ const BLOCKS = {
   gap: ({ gap }) => [gap, () => ''],
 };
 
-function body({ rows = [], scroll = 0, tabs }, theme) {
+function body(screen, theme) {
+  const { rows = [], scroll = 0, tabs } = screen;
   let y = (tabs ? 128 : 88) - scroll;
   const drawn = rows.map((row) => {
-    const [height, draw] = BLOCKS[Object.keys(row)[0]](row, theme);
+    const [height, draw] = BLOCKS[Object.keys(row)[0]](row, theme, screen);
     y += height;
     return y < 0 || y - height > 800 ? '' : draw(y - height);
   });
@@ -172,6 +235,18 @@ const pill = (words, x, y) =>
 
 /** What lies over the page, from the lowest up. */
 const LAYERS = {
+  /** White icons and words, as over a video. Each is its name, its place and, for words, their size. */
+  floating: (controls) =>
+    controls
+      .map(([name, x, y, size, colour = '#fff']) =>
+        size
+          ? text(name, x, y, size, colour, { bold: true })
+          : icon(name, x, y, colour, name === 'heart' ? 9 : 3.5),
+      )
+      .join(''),
+  buttons: (names, theme) =>
+    rect(0, 726, 360, 74, theme.card) +
+    spread(names, (name, x) => text(name, x, 754, 15, theme.ink, { centred: true })),
   input: (words, theme, { keyboard: layout }) => {
     const y = layout ? 460 : 726;
     return (
@@ -198,6 +273,10 @@ const LAYERS = {
     text('取消', 108, 452, 16, theme.ink, { centred: true }) +
     text('确定', 252, 452, 16, theme.ink, { centred: true }),
   keyboard,
+  notification: (words, theme) =>
+    rect(10, 36, 340, 76, theme.card, SHADOW) +
+    text('通知', 28, 60, 14, theme.ink) +
+    text(words, 28, 88, 14, theme.faint),
   tooltip: (words) => pill(words, 300, 112),
   toast: (words) => pill(words, 180, 690),
 };

@@ -1,6 +1,6 @@
 /**
  * Drives the pipeline with screens that are only names. `list` is a state, `list#2` another view of it, and
- * a last sign from `ECHOES` says how it differs from the page's earlier views. A name that is no state is an unknown screen.
+ * `list#2+` one with one more of something than the page's earlier views. A name that is no state is an unknown screen.
  */
 import { from, lastValueFrom, toArray } from 'rxjs';
 import { defaultSettings } from '../../config/settings.ts';
@@ -12,9 +12,18 @@ import { unseen } from '../../stream/screens/sight.ts';
 
 export const tap = (x = 100, y = 100) => ({ type: 'tap', x, y });
 export const WAIT = { type: 'wait' };
+export const BACK = { type: 'key', key: 'BACK' };
+export const SWIPE_UP = { type: 'swipe', x: 540, y: 1800, x2: 540, y2: 600 };
 export const COMPLETE = { type: 'complete' };
 
-const ECHOES = { '+': 'doubled', '!': 'popped', "'": 'ticked', '~': 'akin' };
+const DOUBLED = {
+  patches: [{ kind: 'added', left: 0, top: 0.5, right: 1, bottom: 0.6, isFaint: false }],
+  isAnchored: true,
+  hasOverlay: false,
+  growth: 'doubled',
+  hasScrolled: false,
+  overlap: 1,
+};
 
 export const STATES = ['home', 'list', 'item', 'done', 'ads'];
 
@@ -44,16 +53,23 @@ export function guideFor(task) {
     if (!picture) return unseen(shot);
     const [page] = picture.split('#');
     const quality = ['loading', 'blank'].includes(page) ? page : 'readable';
-    const echo = ECHOES[picture.at(-1)];
-    const earlier = echo ? names.filter((name) => name.split('#')[0] === page) : [];
-    const echoes = Object.fromEntries(earlier.map((name) => [numberOf(name), echo]));
+    const earlier = picture.endsWith('+') ? names.filter((name) => name.split('#')[0] === page) : [];
+    const differences = Object.fromEntries(earlier.map((name) => [numberOf(name), DOUBLED]));
     const match = {
       state: task && STATES.includes(page) ? page : null,
       confidence: 1,
       nearest: null,
       runnerUp: null,
     };
-    return { picture, size: null, quality, match, view: numberOf(picture), page: numberOf(page), echoes };
+    return {
+      picture,
+      size: null,
+      quality,
+      match,
+      view: numberOf(picture),
+      page: numberOf(page),
+      differences,
+    };
   };
   return { task, recognise };
 }
@@ -88,3 +104,5 @@ export function play(story, options = { task: shopTask() }) {
 }
 
 export const times = (count, moves) => Array.from({ length: count }, () => moves).flat();
+
+export const series = (count, moveAt) => Array.from({ length: count }, (_, at) => moveAt(at + 1));

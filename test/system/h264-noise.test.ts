@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decodePicture } from '../../server/capture/decode.ts';
-import { ScreenMemory } from '../../stream/screens/memory.ts';
+import { ScreenMemory } from '../../stream/screens/change/memory.ts';
 import { throughH264 } from '../support/h264.ts';
 import { pageOf } from '../support/mock-app.ts';
 import { atlasOf, pngOf } from '../support/mock-screens.ts';

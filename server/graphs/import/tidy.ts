@@ -1,4 +1,4 @@
-/** Makes a graph of another tool's: duplicates are merged, and blank and loading frames set aside. */
+/** Makes a graph of another tool's: duplicates are merged, and blank, empty and loading frames set aside. */
 import { addPicture, GraphDraft } from '../../../stream/graph/draft.ts';
 import { freeName } from '../../../stream/graph/naming.ts';
 import { groupEdges, NEEDS_REVIEW } from '../../../stream/graph/routes.ts';
@@ -39,8 +39,7 @@ export async function tidy(source: Source, eyes: Eyes): Promise<Imported> {
     pictured.map(({ picture, hints }) => ({ file: picture ?? '', hints })),
   );
   const looks = new Map(pictured.map((node, at) => [node, sorted[at] as Sorted]));
-  const isFrame = (node: SourceNode): boolean =>
-    !['readable', 'missing', undefined].includes(looks.get(node)?.quality);
+  const isFrame = (node: SourceNode): boolean => flawOf(looks.get(node)) !== null;
 
   const draft = new GraphDraft({
     version: 1,
@@ -70,7 +69,7 @@ export async function tidy(source: Source, eyes: Eyes): Promise<Imported> {
       : next
         ? `Edges into it lead on to "${next.id}"`
         : 'Its edges were dropped';
-    return { place: frame.place, reason: `The picture is ${looks.get(frame)?.quality}. ${fate}` };
+    return { place: frame.place, reason: `The picture is ${flawOf(looks.get(frame))}. ${fate}` };
   });
 
   const dropped = [...source.dropped, ...addEdges(draft, source, states, bridged)];
@@ -85,6 +84,13 @@ export async function tidy(source: Source, eyes: Eyes): Promise<Imported> {
     .map((node) => ({ place: node.place, reason: looks.get(node)?.fault ?? 'No picture was found' }));
   const remarks = { merged, setAside, dropped, withoutPicture, warnings: source.warnings };
   return { graph: draft.graph, report: { ...reportOn(draft.graph, source.format), ...remarks } };
+}
+
+/** Why a picture founds no state. A node without a picture is a state all the same. */
+function flawOf(look: Sorted | undefined): string | null {
+  if (!look || look.quality === 'missing') return null;
+  if (look.quality !== 'readable') return look.quality;
+  return look.isEmpty ? 'an empty page' : null;
 }
 
 /** Gives each node its state. `mergedFrom` keeps the source's ids. */

@@ -1,5 +1,5 @@
 /** Turns a good run into a task of a graph: a new one, or one more route of a task that is there. */
-import { type Action, type Size, turnedLike } from '../../actions.ts';
+import { type Action, scaled } from '../../actions.ts';
 import type { RunReport } from '../../report.ts';
 import type { Sorted } from '../../screens/sorter.ts';
 import { HIDDEN_TEXT } from '../../wording.ts';
@@ -174,16 +174,6 @@ function edgeFor(draft: GraphDraft, hop: Hop): Edge {
 
 export function asEdgeAction(action: Action): EdgeAction {
   return action.type === 'type' && action.text === HIDDEN_TEXT ? { type: 'type' } : { ...action };
-}
-
-/** From the pixels of one screen to those of another. */
-export function scaled(action: Action, from: Size | null, to: Size | undefined): Action {
-  if (!('x' in action) || !from || !to) return action;
-  const { width, height } = turnedLike(from, to);
-  const x = (value: number): number => Math.round((value * width) / from.width);
-  const y = (value: number): number => Math.round((value * height) / from.height);
-  const moved = { ...action, x: x(action.x), y: y(action.y) };
-  return moved.type === 'swipe' ? { ...moved, x2: x(moved.x2), y2: y(moved.y2) } : moved;
 }
 
 /** What every route does stays required. Two edges that reach the same state are interchangeable. */

@@ -1,12 +1,13 @@
 /** "Which state is this?", for the states of one graph. docs/recognition.md explains the method. */
 import type { Fingerprint } from '../fingerprint.ts';
-import { areaOf, joinBoxes, overlaps, padded } from '../grey.ts';
-import type { Candidate, Match, Region } from '../sight.ts';
+import { areaOf, joinBoxes, overlaps, padded, type Region, regionOf, scaledBox } from '../grey.ts';
+import type { Candidate, Match } from '../sight.ts';
 import { type Comparison, compare, overlayBetween } from './compare.ts';
 import { type Hints, isOtherActivity, type KnownHints, OTHER_ACTIVITY, weighControls } from './hints.ts';
 import type { Pairing } from './pairing.ts';
 import { type Portrait, portray } from './portrait.ts';
-import { distanceBetween, type Sketch, sketchOf } from './sketch.ts';
+import { distanceBetween, type Sketch } from './sketch.ts';
+import { withTwinsTold } from './twins.ts';
 
 export interface KnownState extends KnownHints {
   id: string;
@@ -17,7 +18,6 @@ export interface KnownState extends KnownHints {
 interface Entry {
   state: KnownState;
   prints: Fingerprint[];
-  sketches: Sketch[];
   /** Worked out when the state first comes into question. */
   portrait?: Portrait;
 }
@@ -54,9 +54,9 @@ export class Atlas {
   /** Null for a frame that cannot be read. One that seems to be loading is a state only if the graph shows it so. */
   locate(screen: Fingerprint, hints: Hints = {}): Match | null {
     if (screen.quality === 'protected' || screen.quality === 'blank') return null;
-    const rivals = this.#shortlist(screen, hints)
-      .map((entry) => rivalOf(screen, hints, entry))
-      .sort((a, b) => b.logOdds - a.logOdds);
+    const rivals = withTwinsTold(
+      this.#shortlist(screen, hints).map((entry) => rivalOf(screen, hints, entry)),
+    ).sort((a, b) => b.logOdds - a.logOdds);
     const [first, second] = rivals;
     if (screen.quality === 'loading' && !first?.identical) return null;
 
@@ -77,7 +77,7 @@ export class Atlas {
     for (const width of new Set(usable.map(({ grey }) => grey.width))) {
       const prints = usable.filter(({ grey }) => grey.width === width);
       const entries = this.#entries.get(width) ?? [];
-      entries.push({ state, prints, sketches: prints.map(sketchOf) });
+      entries.push({ state, prints });
       this.#entries.set(width, entries);
     }
   }
@@ -85,7 +85,7 @@ export class Atlas {
   #shortlist(screen: Fingerprint, hints: Hints): Entry[] {
     const entries = this.#entries.get(screen.grey.width) ?? [];
     if (entries.length <= 2 * SHORTLIST) return entries;
-    const sketch = sketchOf(screen);
+    const { sketch } = screen;
     const possible = entries.filter(({ prints }) => prints.some((print) => !overlayBetween(screen, print)));
     const measured = (possible.length > 0 ? possible : entries).map((entry) => {
       const [frame, whole] = [nearest(entry, sketch, 'frame'), nearest(entry, sketch, 'whole')];
@@ -98,8 +98,13 @@ export class Atlas {
   }
 }
 
-function nearest({ sketches }: Entry, sketch: Sketch, part: keyof Sketch): number {
-  return Math.min(...sketches.map((own) => distanceBetween(own[part], sketch[part])));
+/** For grouping screens: one that fits two states alike goes to the nearer, since a third such state would help nobody. */
+export function likelyState(match?: Match | null): Candidate | null {
+  return match?.nearest && match.nearest.similarity > 0.5 ? match.nearest : null;
+}
+
+function nearest({ prints }: Entry, sketch: Sketch, part: keyof Sketch): number {
+  return Math.min(...prints.map((own) => distanceBetween(own.sketch[part], sketch[part])));
 }
 
 function rivalOf(screen: Fingerprint, hints: Hints, entry: Entry): Rival {
@@ -133,12 +138,7 @@ function regionsOf({ findings, screen }: Pairing): Region[] {
   return joinBoxes(lost, overlaps)
     .sort((a, b) => areaOf(b) - areaOf(a))
     .slice(0, MAX_REGIONS)
-    .map(({ left, top, right, bottom }) => [
-      rounded(left / width),
-      rounded(top / height),
-      rounded(right / width),
-      rounded(bottom / height),
-    ]);
+    .map((box) => regionOf(scaledBox(box, 1 / width, 1 / height)));
 }
 
 function rounded(share: number): number {

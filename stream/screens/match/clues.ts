@@ -1,24 +1,38 @@
-/** What speaks for and against a screen being a state. Each clue is from 0 to 1. */
-import { contentBox, shareOf } from '../grey.ts';
+/** What speaks for and against a screen being a state. Each clue is from 0 to 1, and those that speak for it end in `Kept`. */
+
+import { hiddenAbove } from '../fingerprint.ts';
+import { areaOf, contentBox, shareOf, widthOf } from '../grey.ts';
 import { TONE_CELL_PX } from '../read/tones.ts';
-import { type Finding, type Pairing, saturate, weigh } from './pairing.ts';
+import { layoutOverlap } from './layout.ts';
+import { type Finding, isInPicture, type Pairing, saturate, weigh } from './pairing.ts';
 import type { Popup } from './popups.ts';
 import { TONE_APART } from './portrait.ts';
 
 export interface Clues {
   marksKept: number;
+  /** Without having scrolled. */
+  placesKept: number;
   toolbarKept: number;
-  /** On both sides. A list that is merely longer differs on one side only. */
-  marksChanged: number;
+  /** On a page with little on it, the buttons of its bars are most of what can stay. */
+  sparseFrameKept: number;
+  /** A video or a photo leaves little to compare, so it counts for more that all of that has stayed. */
+  besidePicturesKept: number;
   /** Of those that all the state's pictures share, though much else differs between them. */
   stableMarksLost: number;
   iconsLost: number;
   toolbarIconsReplaced: number;
+  /** The words or icons at the toolbar's end. */
+  actionsLost: number;
+  /** Those and the bar at the bottom have changed around the same list, as when it is being edited. */
+  modeChanged: number;
+  /** A list's rows have moved aside, as for check boxes. */
+  rowsIndented: number;
   subheaderLost: number;
-  subheaderIconsLost: number;
   controlsRestyled: number;
   /** Where a page has few controls of its own and no other text has stayed, its title is what names it. */
   retitled: number;
+  /** Nothing but the toolbar is shared, over another layout, as with two pages in one in-app browser. */
+  rearranged: number;
   toolbarRecoloured: number;
   groundRecoloured: number;
   popupFloats: number;
@@ -28,8 +42,15 @@ export interface Clues {
 
 type Test = (finding: Finding) => boolean;
 
+const BOTTOM_BAR_PX = 30;
+/** Three marks, each seen from both sides. */
+const USUAL_TOOLBAR_FINDINGS = 6;
+const BUTTON_PX = 30;
+/** A toolbar's actions stand beyond this share of its width. */
+const ACTIONS_FROM = 0.7;
+
 export function cluesOf(pairing: Pairing, popup: Popup): Clues {
-  const { screen, picture, portrait, findings } = pairing;
+  const { screen, picture, portrait, findings, changedPictures } = pairing;
   const amount = (half: number, holds: Test): number => saturate(weigh(pairing, holds), half);
   const share = (holds: Test, among: Test): number =>
     weigh(pairing, (each) => among(each) && holds(each)) / (weigh(pairing, among) + 0.6);
@@ -37,31 +58,47 @@ export function cluesOf(pairing: Pairing, popup: Popup): Clues {
   const bothWays = (measure: (isOfSide: Test) => number): number =>
     Math.min(measure(isOfState), measure(isOfScreen));
 
+  const isLostAction: Test = (each) =>
+    inToolbar(each) && each.mark.left > ACTIONS_FROM * screen.grey.width && isOther(each);
+  const inBottomBar: Test = ({ mark }) =>
+    mark.kind !== 'texture' && mark.top > screen.foreground.bottom - BOTTOM_BAR_PX;
+  const isLostButton: Test = (each) => inBottomBar(each) && isOther(each);
+  const isBarButton: Test = (each) =>
+    (inBottomBar(each) || (inToolbar(each) && each.mark.kind !== 'texture')) &&
+    widthOf(each.mark) < BUTTON_PX;
   const titleLost = amount(0.6, ({ mark, lost }) => lost && mark.zone === 'toolbar' && mark.kind === 'text');
   const textKept = amount(1.5, ({ mark, kept }) => kept && mark.kind === 'text');
   const frameKept = amount(2.5, ({ mark, fate }) => fate === 'same' && mark.zone !== 'body');
+  const pictureShare = changedPictures.reduce((sum, box) => sum + areaOf(box), 0) / screen.grey.pixels.length;
+  const isToolbarHidden = hiddenAbove(screen, picture) > 0;
   const toolbarRow = Math.round(contentBox(screen.grey).top / TONE_CELL_PX);
   const floorRow = Math.min(screen.foreground.bottom, picture.foreground.bottom) / TONE_CELL_PX;
 
   return {
-    marksKept: amount(7.5, ({ kept }) => kept),
-    toolbarKept: saturate(findings.filter((each) => inToolbar(each) && each.fate === 'same').length, 6),
-    marksChanged: bothWays((isOfSide) => share(({ kept }) => !kept, isOfSide)),
+    marksKept: amount(7.5, isKept),
+    placesKept: amount(5, isInPlace),
+    // A toolbar under a notification is taken to have fared as the rest has.
+    toolbarKept: saturate(
+      isToolbarHidden
+        ? USUAL_TOOLBAR_FINDINGS * bothWays((isOfSide) => share(isInPlace, isOfSide)) ** 2
+        : findings.filter((each) => inToolbar(each) && isInPlace(each)).length,
+      USUAL_TOOLBAR_FINDINGS,
+    ),
+    sparseFrameKept: share(isKept, isBarButton) * (1 - Math.max(amount(8, isOfState), amount(8, isOfScreen))),
+    besidePicturesKept: Math.min(1, 2 * pictureShare) * bothWays((isOfSide) => share(isInPlace, isOfSide)),
     stableMarksLost: portrait.isVaried ? lostShare(isOfState) : 0,
     iconsLost: amount(2, isLostIcon),
     toolbarIconsReplaced: bothWays((isOfSide) =>
-      amount(
-        0.6,
-        (each) => isOfSide(each) && inToolbar(each) && isLostIcon(each) && each.fate !== 'restyled',
-      ),
+      amount(0.6, (each) => isOfSide(each) && inToolbar(each) && isLostIcon(each) && isOther(each)),
     ),
+    actionsLost: amount(0.5, isLostAction),
+    modeChanged: amount(0.3, isLostAction) * amount(0.6, isLostButton) * share(isKept, inBody),
+    rowsIndented: indented(pairing),
     subheaderLost: lostShare(inSubheader),
-    subheaderIconsLost: amount(2, (each) => inSubheader(each) && isLostIcon(each)),
-    controlsRestyled: amount(
-      2,
-      ({ mark, fate, lost }) => lost && fate === 'restyled' && mark.zone !== 'body',
-    ),
-    retitled: titleLost * (1 - textKept) * (1 - frameKept),
+    controlsRestyled: amount(2, (each) => each.lost && each.fate === 'restyled' && !inBody(each)),
+    // Under a keyboard, the writing in the toolbar may be a query.
+    retitled: screen.foreground.keyboard ? 0 : titleLost * (1 - textKept) * (1 - frameKept),
+    rearranged: rearranged(pairing) * (0.5 + 0.5 * titleLost),
     toolbarRecoloured: recoloured(pairing, toolbarRow, toolbarRow + 3),
     groundRecoloured: recoloured(pairing, toolbarRow, floorRow),
     popupFloats: popup.floating,
@@ -74,14 +111,52 @@ const isOfState: Test = ({ side }) => side === 'state';
 const isOfScreen: Test = ({ side }) => side === 'screen';
 const inToolbar: Test = ({ mark }) => mark.zone === 'toolbar';
 const inSubheader: Test = ({ mark }) => mark.zone === 'subheader';
+const inBody: Test = ({ mark }) => mark.zone === 'body';
+const isKept: Test = ({ kept }) => kept;
+const isInPlace: Test = ({ fate }) => fate === 'same';
 const isLost: Test = ({ lost }) => lost;
 const isLostIcon: Test = ({ mark, lost }) => lost && mark.kind === 'icon';
+/** It is lost, and not merely in other colours. */
+const isOther: Test = ({ fate, lost }) => lost && fate !== 'restyled';
+
+/** One or two rows slide in a carousel too. */
+function indented({ findings }: Pairing): number {
+  const rows = new Set(
+    findings.filter((each) => each.fate === 'slid' && inBody(each)).map(({ mark }) => mark.top >> 3),
+  );
+  return saturate(Math.max(0, rows.size - 2), 5);
+}
+
+/** An empty list has no layout to differ in. */
+function rearranged(pairing: Pairing): number {
+  const under = pairing.findings.filter((each) => !inToolbar(each) && each.mark.kind !== 'texture');
+  const [own, other] = [under.filter(isOfState), under.filter(isOfScreen)];
+  const layout = layoutOverlap(
+    own.map(({ mark }) => mark),
+    other.map(({ mark }) => mark),
+  );
+  const kept = saturate(
+    weigh(pairing, (each) => each.kept && !inToolbar(each)),
+    1,
+  );
+  return Math.min(1, Math.min(own.length, other.length) / 4) * (1 - layout) ** 2 * (1 - kept);
+}
 
 /** The share of the ground in these rows of tones that has changed, though it never does within the state. */
-function recoloured({ screen, picture, portrait }: Pairing, fromRow: number, toRow: number): number {
+function recoloured(
+  { screen, picture, portrait, changedPictures }: Pairing,
+  fromRow: number,
+  toRow: number,
+): number {
   const { width, pixels } = screen.tones;
-  return shareOf(fromRow * width, Math.floor(toRow) * width, (cell) => {
+  const hiddenRows = Math.ceil(hiddenAbove(screen, picture) / TONE_CELL_PX);
+  return shareOf(Math.max(fromRow, hiddenRows) * width, Math.floor(toRow) * width, (cell) => {
     const change = Math.abs((pixels[cell] ?? 0) - (picture.tones.pixels[cell] ?? 0));
-    return change > TONE_APART && !portrait.shifting.has(cell);
+    if (change <= TONE_APART || portrait.shifting.has(cell)) return false;
+    const [left, top] = [(cell % width) * TONE_CELL_PX, Math.floor(cell / width) * TONE_CELL_PX];
+    return !isInPicture(
+      { left, top, right: left + TONE_CELL_PX, bottom: top + TONE_CELL_PX },
+      changedPictures,
+    );
   });
 }

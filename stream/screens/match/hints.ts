@@ -1,10 +1,13 @@
 /** What the phone says about a screen, where it does. Pixels alone are enough; these settle close calls. */
+import type { Region } from '../grey.ts';
 
 export interface Hints {
   /** The focused activity, as `package/class`. */
   activity?: string;
   /** The resource ids in the agent's own UI dump. */
   controls?: string[];
+  /** What a second look saw moving while the agent was thinking. It is empty if the screen stood still. */
+  moving?: Region[];
 }
 
 /** A state may be shown by several activities, and have several dumps. */
@@ -17,6 +20,8 @@ export interface KnownHints {
 const MIN_CONTROLS = 5;
 /** Pages of one app share their frame's ids, so it takes more than this much overlap to speak for a state. */
 const NEUTRAL_OVERLAP = 0.7;
+/** A badge or a subtitle that comes and goes leaves more overlap than this. */
+const SAME_OVERLAP = 0.85;
 const MAX_LOG_ODDS = 4;
 
 /** In log-odds. Only the very picture outweighs it: the focus is asked for a moment after the screenshot. */
@@ -30,13 +35,25 @@ export function isOtherActivity({ activity }: Hints, { activities = [] }: KnownH
 export function weighControls({ controls = [] }: Hints, known: KnownHints): number {
   const dumps = known.controls?.filter((dump) => dump.length >= MIN_CONTROLS) ?? [];
   if (controls.length < MIN_CONTROLS || dumps.length === 0) return 0;
-  const overlap = Math.max(
-    ...dumps.map((dump) => {
-      const all = new Set([...dump, ...controls]).size;
-      return (dump.length + controls.length - all) / all;
-    }),
-  );
+  const overlap = Math.max(...dumps.map((dump) => overlapOf(dump, controls)));
   return Math.max(-MAX_LOG_ODDS, 10 * (overlap - NEUTRAL_OVERLAP));
+}
+
+/** The dumps of two screens name clearly other controls, as when a player has brought up its buttons. */
+export function showOtherControls(a: Hints = {}, b: Hints = {}): boolean {
+  if (!a.controls || !b.controls || Math.min(a.controls.length, b.controls.length) < MIN_CONTROLS)
+    return false;
+  return overlapOf(a.controls, b.controls) < SAME_OVERLAP;
+}
+
+export function knownHintsOf({ activity, controls }: Hints): Required<KnownHints> {
+  return { activities: activity ? [activity] : [], controls: controls ? [controls] : [] };
+}
+
+/** Shared entries ÷ all entries. Two empty lists agree. */
+export function overlapOf(a: string[], b: string[]): number {
+  const [own, all] = [new Set(a).size + new Set(b).size, new Set([...a, ...b]).size];
+  return all === 0 ? 1 : (own - all) / all;
 }
 
 /** Android writes `com.shop/.Cart` for `com.shop/com.shop.Cart`. */

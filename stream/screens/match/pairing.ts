@@ -1,7 +1,11 @@
 /** A screen set against one picture of a state, mark by mark and in both directions. */
-import type { Fingerprint } from '../fingerprint.ts';
+
+import { CELL_PX, compareCells } from '../cells.ts';
+import { type Fate, fatesOf, isKept } from '../fates.ts';
+import { type Fingerprint, hiddenAbove } from '../fingerprint.ts';
+import { areaOf, type Box, encloses, padded, sharedArea } from '../grey.ts';
+import { findPictures } from '../pictures.ts';
 import type { Mark } from '../read/marks.ts';
-import { type Fate, fatesOf, isKept } from './fates.ts';
 import { cellsOf, type Portrait } from './portrait.ts';
 
 export interface Finding {
@@ -18,6 +22,9 @@ export interface Pairing {
   screen: Fingerprint;
   picture: Fingerprint;
   portrait: Portrait;
+  /** Where both show a photo or a video, but not the same one. */
+  changedPictures: Box[];
+  /** A mark that may be part of such a picture is among them only if it is kept. */
   findings: Finding[];
 }
 
@@ -29,15 +36,33 @@ export function pair(screen: Fingerprint, portrait: Portrait): Pairing[] {
     const cells = cellsOf(mark, screen);
     return cells.filter((cell) => portrait.restless.has(cell)).length >= cells.length / 2;
   });
-  return portrait.prints.map((picture, index) => ({
-    screen,
-    picture,
-    portrait,
-    findings: [
+  return portrait.prints.map((picture, index) => {
+    const hiddenPx = hiddenAbove(screen, picture);
+    const findings = [
       ...findingsOf('state', picture.marks, fatesOf(picture, screen), portrait.isLoose[index]),
       ...findingsOf('screen', screen.marks, screenFates[index], isExcused),
-    ],
-  }));
+    ];
+    const isPage = ({ mark }: Finding): boolean =>
+      mark.kind !== 'floating' && mark.top >= hiddenPx && !isInPicture(mark, changedPictures);
+    // A page with a photo for its ground is no picture. It gives itself away when its writing scrolls.
+    const scrolled = findings.filter(({ fate, mark }) => fate === 'moved' && mark.kind !== 'texture');
+    const changedPictures = findPictures(
+      compareCells(picture.grey, screen.grey, 0),
+      picture.grey,
+      screen.grey,
+    ).filter((box) => scrolled.filter(({ mark }) => encloses(box, mark)).length < 6);
+    return {
+      screen,
+      picture,
+      portrait,
+      changedPictures,
+      findings: findings.filter((each) => each.kept || isPage(each)),
+    };
+  });
+}
+
+export function isInPicture(box: Box, pictures: Box[]): boolean {
+  return pictures.some((picture) => sharedArea(padded(picture, CELL_PX), box) > areaOf(box) / 2);
 }
 
 /** The weight of the findings that pass a test. */

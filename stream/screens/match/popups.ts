@@ -1,8 +1,8 @@
 /** Sees a menu or another pop-up that dims nothing: a panel that only one side has, on an otherwise equal screen. */
 import type { Fingerprint } from '../fingerprint.ts';
-import { at, type Box, type Grey, heightOf, overlaps, padded, shareOf } from '../grey.ts';
+import { at, type Box, encloses, type Grey, heightOf, overlaps, padded, shareOf } from '../grey.ts';
 import { haveSameSides } from '../read/panels.ts';
-import { type Finding, type Pairing, saturate, weigh } from './pairing.ts';
+import { type Finding, isInPicture, type Pairing, saturate, weigh } from './pairing.ts';
 
 export interface Popup {
   /** From 0 to 1: how large the panel is, and how much of the rest has stayed. */
@@ -38,7 +38,8 @@ function popupsOf(pairing: Pairing): Popup[] {
 }
 
 function measure(pairing: Pairing, panel: Box, owner: Finding['side']): Popup {
-  if (isOnBoth(pairing, panel)) return { alone: 0, covering: 0, floating: 0 };
+  if (isOnBoth(pairing, panel) || hidesNothing(pairing, panel) || isPartOfPicture(pairing, panel, owner))
+    return { alone: 0, covering: 0, floating: 0 };
   const reach = padded(panel, 4);
   const stayed = weigh(pairing, ({ mark, fate }) => fate === 'same' && !overlaps(mark, reach));
   const changed = weigh(pairing, ({ mark, fate }) => fate !== 'same' && !overlaps(mark, reach));
@@ -51,6 +52,23 @@ function measure(pairing: Pairing, panel: Box, owner: Finding['side']): Popup {
     covering: size * rest ** 2 * saturate(hidden, 0.6),
     floating: castsShadow(grey, panel) ? size ** 2 : 0,
   };
+}
+
+/** A wall in a photo is as even as a menu, but has no entries. */
+function isPartOfPicture(
+  { screen, picture, changedPictures }: Pairing,
+  panel: Box,
+  owner: Finding['side'],
+): boolean {
+  const { marks } = owner === 'screen' ? screen : picture;
+  const entries = marks.filter((mark) => mark.kind === 'text' && encloses(panel, mark));
+  return isInPicture(panel, changedPictures) && entries.length < 3;
+}
+
+/** What stands on it stands there on the other side too. */
+function hidesNothing({ findings }: Pairing, panel: Box): boolean {
+  const inside = findings.filter(({ mark }) => encloses(panel, mark));
+  return inside.filter(({ fate }) => fate === 'same').length > inside.length / 4;
 }
 
 /** Beside a menu the ground lightens over several pixels. Beside a card it does so at once. */

@@ -1,8 +1,9 @@
 /** What a state's several pictures reveal: which marks and regions change while it stays the same state. */
+
+import { fatesOf, isKept } from '../fates.ts';
 import type { Fingerprint } from '../fingerprint.ts';
 import type { Box } from '../grey.ts';
 import { TONE_CELL_PX } from '../read/tones.ts';
-import { fatesOf, isKept } from './fates.ts';
 
 export interface Portrait {
   prints: Fingerprint[];

@@ -1,16 +1,19 @@
 /** A few hundred bytes of a screen, by which the likely states are picked from thousands. */
-import type { Fingerprint } from '../fingerprint.ts';
 import { at, type Box, type Grey } from '../grey.ts';
+import type { Foreground } from '../read/foreground.ts';
 
-/** Two parts, because a state's frame stays when its content changes, and many states share one frame. */
+/** It has parts, because a state's frame stays when its content changes, and many states share one frame. */
 export interface Sketch {
   frame: Uint8Array;
   whole: Uint8Array;
+  /** For each band of rows, whether anything is drawn in it. It stays while a page slides sideways. */
+  rows: Uint8Array;
 }
 
 const BAR_PX = 32;
+const ROW_PX = 2;
 
-export function sketchOf({ grey, foreground, marks }: Fingerprint): Sketch {
+export function sketchOf(grey: Grey, foreground: Foreground, marks: Box[]): Sketch {
   const band = (top: number, bottom: number): Box => ({ left: 0, top, right: grey.width, bottom });
   const headerTop = foreground.dimmed ? (marks[0]?.top ?? foreground.top) : foreground.top;
   return {
@@ -19,6 +22,9 @@ export function sketchOf({ grey, foreground, marks }: Fingerprint): Sketch {
       ...inkIn(grey, band(foreground.bottom - BAR_PX, foreground.bottom), 16, 2),
     ]),
     whole: Uint8Array.from(inkIn(grey, band(foreground.top, foreground.bottom), 8, 24)),
+    rows: Uint8Array.from({ length: grey.height / ROW_PX }, (_, row) =>
+      Number(marks.some(({ top, bottom }) => top <= row * ROW_PX && row * ROW_PX < bottom)),
+    ),
   };
 }
 

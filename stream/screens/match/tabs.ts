@@ -1,41 +1,130 @@
 /** Sees that another tab is selected: in one row of labels, one has gained emphasis and another has lost it. */
-import { at, type Box, type Grey, heightOf, median, middleY, widthOf } from '../grey.ts';
-import type { Finding, Pairing } from './pairing.ts';
+import type { Fate } from '../fates.ts';
+import {
+  at,
+  type Box,
+  type Grey,
+  heightOf,
+  median,
+  middleX,
+  middleY,
+  overlaps,
+  padded,
+  shareOf,
+  widthOf,
+} from '../grey.ts';
+import { type Finding, isInPicture, type Pairing } from './pairing.ts';
 
-/** The change of emphasis, as a share, that a colour, a bold face or an underline makes at least. */
+/** How a label of the state's picture looks on the screen. */
+interface Label {
+  y: number;
+  fate: Fate;
+  /** It is among the page's bars, or in its top third. */
+  isHigh: boolean;
+  /** The change of its emphasis, as a share. */
+  gain: number;
+  /** 1 if it has gained an underline, and −1 if it has lost one. */
+  underline: number;
+}
+
+/** The change of emphasis that a colour, a bold face or an underline makes at least. */
 const SWITCHED = 0.08;
 const STEADY = 0.05;
-const UNDERLINE_PX = 9;
+const UNDERLINE_PX = { below: 9, thickest: 3, halfWidth: 3 };
+/** A row with so many labels is a calendar's. */
+const DAYS_OF_WEEK = 7;
+const UNDERLINE_CONTRAST = 40;
 
-export function isOtherTab({ screen, picture, findings }: Pairing): boolean {
-  const labels = findings.filter((finding) => mayBeTab(finding, picture.grey, picture.foreground.dimmed));
-  const changes = labels.map(({ mark, fate }) => {
-    const [now, before] = [emphasisOf(mark, screen.grey), emphasisOf(mark, picture.grey)];
-    return { y: middleY(mark), fate, gain: (now - before) / (now + before + 1) };
-  });
-  return changes.some(({ y }) => {
-    const row = changes.filter((other) => Math.abs(other.y - y) <= 3);
+export function isOtherTab(pairing: Pairing): boolean {
+  const labels = pairing.findings
+    .filter((finding) => mayBeTab(finding, pairing))
+    .map((finding) => labelOf(finding, pairing));
+  return labels.some(({ y }) => {
+    const row = labels.filter((other) => Math.abs(other.y - y) <= 3);
     if (row.some(({ fate }) => fate === 'gone' || fate === 'moved')) return false;
-    // A selected icon is often another drawing, which only counts while the rest of its row stands still.
-    const steady = row.filter(({ fate, gain }) => fate === 'same' && Math.abs(gain) < STEADY).length;
-    const tabs = steady >= Math.max(2, row.length - 2) ? row : row.filter(({ fate }) => fate !== 'replaced');
-    return tabs.some(({ gain }) => gain > SWITCHED) && tabs.some(({ gain }) => gain < -SWITCHED);
+    const isHigh = row.some((label) => label.isHigh);
+    const isSwitched =
+      hasMovedUnderline(row) ||
+      (hasSwitchedEmphasis(row) && (isHigh || row.every(({ fate }) => fate !== 'replaced')));
+    return isSwitched && (isHigh || headsOtherContent(row, pairing));
   });
 }
 
-function mayBeTab({ mark, side }: Finding, { width, height }: Grey, inDialog: boolean): boolean {
-  const isPlaced = mark.zone !== 'body' || (!inDialog && mark.bottom < height / 3);
-  const isSized = heightOf(mark) < 20 && widthOf(mark) < 0.4 * width;
-  return side === 'state' && mark.kind !== 'texture' && isPlaced && isSized;
+function hasMovedUnderline(row: Label[]): boolean {
+  const changes = row.map(({ underline }) => underline).filter((change) => change !== 0);
+  return changes.length === 2 && changes[0] !== changes[1] && row.some(({ fate }) => fate !== 'replaced');
+}
+
+function hasSwitchedEmphasis(row: Label[]): boolean {
+  // A selected icon is often another drawing, which only counts while the rest of its row stands still.
+  const steady = row.filter(({ fate, gain }) => fate === 'same' && Math.abs(gain) < STEADY).length;
+  const tabs = steady >= Math.max(2, row.length - 2) ? row : row.filter(({ fate }) => fate !== 'replaced');
+  return tabs.some(({ gain }) => gain > SWITCHED) && tabs.some(({ gain }) => gain < -SWITCHED);
+}
+
+/** Further down a page, a row of labels is tabs only if other things stand under it. Otherwise it is a choice in a form. */
+function headsOtherContent(row: Label[], { findings }: Pairing): boolean {
+  const below = findings.filter(({ mark }) => mark.zone === 'body' && row.every(({ y }) => mark.top > y));
+  return row.length < DAYS_OF_WEEK && below.filter(({ kept }) => !kept).length > below.length / 2;
+}
+
+function mayBeTab({ mark, side }: Finding, { picture, changedPictures }: Pairing): boolean {
+  const isSized = heightOf(mark) < 20 && widthOf(mark) < 0.4 * picture.grey.width;
+  const isPlain = mark.kind !== 'texture' && mark.kind !== 'floating';
+  return side === 'state' && isSized && isPlain && !isInPicture(mark, changedPictures);
+}
+
+function labelOf({ mark, fate }: Finding, { screen, picture, changedPictures }: Pairing): Label {
+  // A feed's photos may begin right under its tabs.
+  const photos = changedPictures.filter(
+    (box) => box.top > mark.top && overlaps(padded(mark, 2 * UNDERLINE_PX.below), box),
+  );
+  const bottom = Math.min(
+    mark.bottom + UNDERLINE_PX.below,
+    ...photos.map(({ top }) => top - UNDERLINE_PX.below),
+  );
+  const box = { ...mark, bottom: Math.min(picture.grey.height, Math.max(mark.bottom + 1, bottom)) };
+  const [now, before] = [emphasisOf(box, screen.grey), emphasisOf(box, picture.grey)];
+  return {
+    y: middleY(mark),
+    fate,
+    isHigh: mark.zone !== 'body' || (!picture.foreground.dimmed && mark.bottom < picture.grey.height / 3),
+    gain: (now - before) / (now + before + 1),
+    underline: Number(isUnderlined(mark, screen.grey)) - Number(isUnderlined(mark, picture.grey)),
+  };
 }
 
 /** How much a label, with what is under it, stands out from its bar. */
 function emphasisOf({ left, top, right, bottom }: Box, grey: Grey): number {
-  const start = (top - 3) * grey.width;
-  const bar = median(grey.pixels.subarray(start, start + grey.width));
+  const bar = barLevelAbove(top, grey);
   let sum = 0;
-  for (let y = top - 2; y < Math.min(grey.height, bottom + UNDERLINE_PX); y++) {
+  for (let y = top - 2; y < bottom; y++) {
     for (let x = left; x < right; x++) sum += Math.abs(at(grey, x, y) - bar);
   }
   return sum;
+}
+
+/** Under the label's middle is a thin, solid line, with the bar's own ground above and below it. */
+function isUnderlined(label: Box, grey: Grey): boolean {
+  const { below, thickest, halfWidth } = UNDERLINE_PX;
+  const [bar, middle] = [barLevelAbove(label.top, grey), Math.round(middleX(label))];
+  const inkIn = (y: number): number =>
+    shareOf(
+      middle - halfWidth,
+      middle + halfWidth,
+      (x) => Math.abs(at(grey, x, y) - bar) >= UNDERLINE_CONTRAST,
+    );
+  const isLine = (y: number): boolean => inkIn(y - 1) === 0 && inkIn(y) === 1 && inkIn(y + thickest) === 0;
+  // A chip's outline has a line above the label too.
+  const isOutlined =
+    shareOf(
+      label.top - below,
+      label.top,
+      (y) => inkIn(y) === 1 && inkIn(y - thickest) === 0 && inkIn(y + 1) === 0,
+    ) > 0;
+  return !isOutlined && shareOf(label.bottom, label.bottom + below + 2, isLine) > 0;
+}
+
+function barLevelAbove(top: number, { pixels, width }: Grey): number {
+  return median(pixels.subarray((top - 3) * width, (top - 2) * width));
 }

@@ -1,6 +1,7 @@
 /** The part of a screen that says which state it is: not the system's bars, a keyboard or what a dialog has dimmed. */
 import { type Box, contentBox, type Grey, heightOf, middleX, rangeIn, widthOf } from '../grey.ts';
 import { findKeyboard } from './keyboard.ts';
+import { findNotification } from './notification.ts';
 
 export interface Foreground {
   top: number;
@@ -9,6 +10,8 @@ export interface Foreground {
   keyboard: number | null;
   /** A dialog or a sheet lies over a dimmed page. */
   dimmed: boolean;
+  /** The bottom edge of a notification that hides the top of the page. */
+  notification: number | null;
 }
 
 /** The lightest scrim in use takes white down to about 175. */
@@ -20,17 +23,25 @@ export function findForeground(grey: Grey, fine: Grey, ink: Box[], glyphs: Box[]
   const content = contentBox(grey);
   const floor = buttonBarTop(grey, ink) ?? content.bottom;
   const keyboard = findKeyboard(grey, glyphs, floor);
-  const whole = { top: content.top, bottom: keyboard ?? floor, keyboard, dimmed: false };
+  const hiddenPx = findNotification(fine);
+  const notification = hiddenPx && Math.ceil(hiddenPx / 2);
+  const whole = {
+    top: notification ?? content.top,
+    bottom: keyboard ?? floor,
+    keyboard,
+    dimmed: false,
+    notification,
+  };
 
   const isLit = (y: number): boolean =>
     rangeIn(fine, { left: 8, top: 2 * y, right: fine.width - 8, bottom: 2 * y + 1 })[1] >= UNDIMMED_LEVEL;
   let { top, bottom } = whole;
   while (top < bottom && !isLit(top)) top += 1;
-  const hasDimToolbar = glyphs.some((box) => box.bottom < top && box.top < content.top + 27);
-  if (top === bottom || top <= content.top + 14 || !hasDimToolbar) return whole;
+  const hasDimToolbar = glyphs.some((box) => box.bottom < top && box.top < whole.top + 27);
+  if (top === bottom || top <= whole.top + 14 || !hasDimToolbar) return whole;
 
   while (!isLit(bottom - 1)) bottom -= 1;
-  return { top, bottom, keyboard, dimmed: true };
+  return { ...whole, top, bottom, dimmed: true };
 }
 
 /** Android's bar of three buttons, where the phone has one. */

@@ -1,5 +1,6 @@
 /** Marks are what screens are compared by: each icon, line of text and patch of a picture. */
 import { at, type Box, type Grey, heightOf, median, middleY, rangeIn, widthOf } from '../grey.ts';
+import { findFloating } from './floating.ts';
 import type { Foreground } from './foreground.ts';
 import { joinWords } from './glyphs.ts';
 
@@ -7,8 +8,8 @@ import { joinWords } from './glyphs.ts';
 export type Zone = 'toolbar' | 'subheader' | 'body' | 'footer';
 
 export interface Mark extends Box {
-  /** A `bullet` is an icon that each row of a list has in the same place, such as an avatar or an arrow. */
-  kind: 'icon' | 'text' | 'bullet' | 'texture';
+  /** A `bullet` is an icon that each row of a list has in the same place, such as an avatar or an arrow. A `floating` mark is white, over a picture. */
+  kind: 'icon' | 'text' | 'bullet' | 'texture' | 'floating';
   zone: Zone;
   /** The marks in a row share its say, so that a long tab bar cannot outvote the page. */
   weight: number;
@@ -17,9 +18,10 @@ export interface Mark extends Box {
 const ZONE_PX = { toolbar: 17, subheader: 46, footer: 46 };
 /** A page that is empty for this long at its top has no toolbar. */
 const TOOLBAR_WITHIN_PX = 25;
+const USUAL_TOOLBAR_TOP_PX = 28;
 const ROW_PX = 9;
 const LIST_LENGTH = 3;
-const WEIGHTS = { icon: 1, text: 1, bullet: 0.4, texture: 0.4 };
+const WEIGHTS = { icon: 1, text: 1, bullet: 0.4, texture: 0.4, floating: 1 };
 const DIMMED_LEVEL = 140;
 
 /** From top to bottom. */
@@ -28,15 +30,26 @@ export function findMarks(grey: Grey, fine: Grey, glyphs: Box[], foreground: For
   const inFront = glyphs.filter(
     (box) => middleY(box) > top && middleY(box) < bottom && !(dimmed && isDim(box, fine)),
   );
-  const boxes = joinWords(inFront).sort((a, b) => a.top - b.top);
-  const firstY = Math.min(boxes[0]?.top ?? top, dimmed ? bottom : top + TOOLBAR_WITHIN_PX);
+  const inked = joinWords(inFront).map((box) => ({ ...box, shape: kindOf(box, grey) }));
+  const floating = findFloating(
+    fine,
+    inked.filter(({ shape }) => shape !== 'texture'),
+  )
+    .filter((box) => middleY(box) > top && middleY(box) < bottom)
+    .map((box) => ({ ...box, shape: 'floating' as const }));
+  const boxes = [...inked, ...floating].sort((a, b) => a.top - b.top);
+  const isToolbarHidden = foreground.notification !== null && !dimmed;
+  const firstY = isToolbarHidden
+    ? USUAL_TOOLBAR_TOP_PX
+    : Math.min(...inked.map((box) => box.top), dimmed ? bottom : top + TOOLBAR_WITHIN_PX);
 
-  return boxes.map((box) => {
+  return boxes.map(({ shape, ...box }) => {
     const zone = zoneOf(middleY(box) - firstY, bottom - middleY(box));
-    const shape = kindOf(box, grey);
-    const inColumn = shape === 'icon' && zone !== 'toolbar' ? countInColumn(box, boxes) : 1;
+    const inColumn = shape === 'icon' && zone !== 'toolbar' ? countInColumn(box, inked) : 1;
     const kind = inColumn >= LIST_LENGTH ? 'bullet' : shape;
-    const inRow = boxes.filter((other) => Math.abs(middleY(other) - middleY(box)) <= ROW_PX).length;
+    const inRow = (shape === 'floating' ? floating : inked).filter(
+      (other) => Math.abs(middleY(other) - middleY(box)) <= ROW_PX,
+    ).length;
     return {
       left: box.left,
       top: box.top,
@@ -77,7 +90,7 @@ function kindOf(box: Box, grey: Grey): Mark['kind'] {
   const [darkest, brightest] = rangeIn(grey, box);
   const contrast = Math.max(ground - darkest, brightest - ground);
   if (heightOf(box) > 30 || evenness < 0.55 || contrast < 40) return 'texture';
-  if (widthOf(box) <= 4 && heightOf(box) > 9) return 'texture';
+  if (widthOf(box) <= 4 && heightOf(box) > 6) return 'texture';
   return widthOf(box) <= 1.7 * heightOf(box) && heightOf(box) >= 6 ? 'icon' : 'text';
 }
 

@@ -8,8 +8,8 @@ import { decodePicture } from '../../../server/capture/decode.ts';
 import { Analysis } from '../../../server/monitor/analysis.ts';
 import { openStore } from '../../../server/store/store.ts';
 import { emptyReport } from '../../../stream/report.ts';
+import { ScreenMemory } from '../../../stream/screens/change/memory.ts';
 import { Atlas } from '../../../stream/screens/match/atlas.ts';
-import { ScreenMemory } from '../../../stream/screens/memory.ts';
 import { PAGE_NAMES, pageOf, phrase } from '../../support/mock-app.ts';
 import { pngOf, printOf, THEMES } from '../../support/mock-screens.ts';
 import { printRatios, race } from '../figures.ts';
@@ -81,7 +81,7 @@ function remembering(frames) {
   return (number) => memory.identify(frames[number % frames.length]);
 }
 
-const numbering = (number) => ({ view: number, page: number % 7, echoes: {} });
+const numbering = (number) => ({ view: number, page: number % 7, differences: {} });
 
 /** Through the pipeline and into SQLite. Decoding is left out, because it would hide any growth. */
 async function stepCosts(startIdentifying) {

@@ -1,4 +1,4 @@
-/** Fits the matcher's weights by logistic regression on pairs of a screen and a state. */
+/** Fits the matcher's weights, so that each query's own state, or none, gets the most of the odds. */
 import { compareEach } from '../../../stream/screens/match/compare.ts';
 import { portray } from '../../../stream/screens/match/portrait.ts';
 import { WEIGHTS } from '../../../stream/screens/match/weights.ts';
@@ -8,58 +8,66 @@ const NAMES = Object.keys(WEIGHTS);
 const SIGNS = NAMES.map((name) => (name === 'base' ? 0 : name.endsWith('Kept') ? 1 : -1));
 const START = SIGNS.map((sign) => 2 * sign);
 const PULL = 0.15;
-/** A wrong state that has the right one to beat matters less than one that only has "unknown" to beat. */
-const RIVAL_WEIGHT = 0.3;
-/** Some labels hang on things that pixels do not show. A pair that is this unlikely loses half its say. */
+/** Some labels hang on things that pixels do not show. An answer that is this unlikely loses half its say. */
 const OUTLIER = 0.02;
+const ROUNDS = 400;
 
-/** Leaves out the pairs that a rule decides, since no weight changes those. */
+/** Leaves out what a rule decides, since no weight changes that. */
 export function examplesOf({ app, weight, states, queries }) {
-  return states.flatMap(({ id, prints }) => {
-    const portrait = portray(prints);
-    return queries.flatMap(({ print, expect }) => {
-      const pairings = compareEach(print, portrait).filter(({ obstacle }) => !obstacle);
-      if (pairings.length === 0 || pairings.some(({ identical }) => identical)) return [];
+  const portraits = states.map(({ prints }) => portray(prints));
+  return queries.map(({ print, expect }) => {
+    const rivals = states.flatMap(({ id }, at) => {
+      const pairings = compareEach(print, portraits[at]).filter(({ obstacle }) => !obstacle);
       const rows = pairings.map(({ clues }) => NAMES.map((name) => clues[name] ?? 1));
-      const isState = id === expect;
-      return { app, rows, isState, weight: isState || expect === null ? weight : weight * RIVAL_WEIGHT };
+      return rows.length > 0
+        ? { rows, isState: id === expect, identical: pairings.some((each) => each.identical) }
+        : [];
     });
+    const isDecided = rivals.some(({ identical }) => identical);
+    return {
+      app,
+      weight,
+      isDecided,
+      isUnknown: expect === null,
+      rivals: rivals.filter(({ identical }) => !identical),
+    };
   });
 }
 
+/** By Adam's gradient steps, which shrink to nothing. */
 export function fitWeights(examples) {
-  let weights = START;
-  for (let round = 0; round < 20; round++) {
-    const step = newtonStep(weights, examples, round >= 3);
-    weights = weights.map((weight, at) => weight + 0.6 * step[at]);
+  const weights = [...START];
+  const [speed, scale] = [weights.map(() => 0), weights.map(() => 0)];
+  for (let round = 1; round <= ROUNDS; round++) {
+    for (const [at, slope] of slopeOf(weights, examples).entries()) {
+      speed[at] += 0.1 * (slope - speed[at]);
+      scale[at] += Math.max(0.01, 1 / round) * (slope ** 2 - scale[at]);
+      const moved = weights[at] + (0.3 * (1 - round / ROUNDS) * speed[at]) / (Math.sqrt(scale[at]) + 1e-6);
+      weights[at] = moved * SIGNS[at] < 0 ? 0 : moved;
+    }
   }
   return Object.fromEntries(NAMES.map((name, at) => [name, Math.round(weights[at] * 10) / 10 || 0]));
 }
 
 const dot = (a, b) => a.reduce((sum, value, at) => sum + value * b[at], 0);
+const sayOf = (likelihood) => likelihood / (likelihood + OUTLIER);
 
-function newtonStep(weights, examples, sparesOutliers) {
+/** Of two likelihoods: that of each query's answer, which `confidence` states, and of each pair, which `similarity` does. */
+function slopeOf(weights, examples) {
   const slope = weights.map((weight, at) => (SIGNS[at] ? PULL * (START[at] - weight) : 0));
-  const curve = weights.map((_, row) => weights.map((_, column) => (row === column ? PULL : 0)));
-  for (const { rows, isState, weight } of examples) {
-    const clues = rows.reduce((best, row) => (dot(weights, row) > dot(weights, best) ? row : best));
-    const chance = 1 / (1 + Math.exp(-dot(weights, clues)));
-    const likelihood = isState ? chance : 1 - chance;
-    const say = weight * (sparesOutliers ? likelihood / (likelihood + OUTLIER) : 1);
-    clues.forEach((clue, row) => {
-      slope[row] += say * (Number(isState) - chance) * clue;
-      clues.forEach((other, column) => {
-        curve[row][column] += say * chance * (1 - chance) * clue * other;
-      });
+  for (const { weight, isDecided, isUnknown, rivals } of examples) {
+    const scored = rivals.map(({ rows, isState }) => {
+      const clues = rows.reduce((best, row) => (dot(weights, row) > dot(weights, best) ? row : best));
+      return { clues, isState, odds: Math.exp(dot(weights, clues)) };
     });
+    const allOdds = scored.reduce((sum, { odds }) => sum + odds, 1);
+    const rightOdds = scored.find(({ isState }) => isState)?.odds ?? Number(isUnknown);
+    for (const { clues, isState, odds } of scored) {
+      const chance = odds / (1 + odds);
+      const asAnswer = isDecided ? 0 : sayOf(rightOdds / allOdds) * (Number(isState) - odds / allOdds);
+      const asPair = sayOf(isState ? chance : 1 - chance) * (Number(isState) - chance);
+      for (const [at, clue] of clues.entries()) slope[at] += weight * (asAnswer + asPair) * clue;
+    }
   }
-  // Solved one weight at a time, which lets each stop at zero.
-  const step = weights.map(() => 0);
-  for (let sweep = 0; sweep < 200; sweep++) {
-    curve.forEach((row, at) => {
-      step[at] += (slope[at] - dot(row, step)) / row[at];
-      if ((weights[at] + step[at]) * SIGNS[at] < 0) step[at] = -weights[at];
-    });
-  }
-  return step;
+  return slope;
 }

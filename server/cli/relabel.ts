@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import { counted } from '../../stream/wording.ts';
+import { answer, type Client, createClient } from '../api/client.ts';
+import { loadSettings } from '../files/settings-file.ts';
+import { withArchive } from './connect.ts';
+import { type Flags, withOptions } from './options.ts';
+import { printJson, speaker } from './terminal.ts';
+
+export function addRelabel(program: Command): void {
+  const command = program
+    .command('relabel')
+    .description('label runs again that an older version of the recogniser labelled')
+    .argument('[run...]', "the runs' ids; by default all runs");
+  withOptions(command, 'data', 'config', 'json').action(
+    async (ids: string[], flags: Flags & { json?: boolean }) => {
+      const relabelled = await withArchive(await loadSettings(flags, process.env), async (card) => {
+        const client = createClient(card);
+        const done: string[] = [];
+        for await (const id of ids.length > 0 ? ids : allRuns(client)) {
+          const param = { id: encodeURIComponent(id) };
+          if ((await answer(client.runs[':id'].relabel.$post({ param }))).relabelled) done.push(id);
+        }
+        return done;
+      });
+      if (flags.json) printJson({ relabelled });
+      else speaker(false)(`Relabelled ${counted(relabelled.length, 'run')}`);
+    },
+  );
+}
+
+async function* allRuns(client: Client): AsyncGenerator<string> {
+  for (let cursor: number | null | undefined; cursor !== null; ) {
+    const page = await answer(client.runs.$get({ query: { cursor: cursor?.toString(), limit: '500' } }));
+    yield* page.runs.map(({ id }) => id);
+    cursor = page.next;
+  }
+}

@@ -1,0 +1,139 @@
+/** Undoes what the end of a transition does to a screenshot: a few pixels of shift or scale, a fade, or a slide from the side. */
+import { median } from 'd3-array';
+import { CELL_PX, type ChangedCells } from '../cells.ts';
+import { type Box, contentBox, type Grey } from '../grey.ts';
+import type { Frame } from './difference.ts';
+import { findLandmarks, type Landmark } from './landmarks.ts';
+
+/** Says where a point of the later screenshot lies on the earlier one, and how its level differs there. */
+export interface Alignment {
+  dx: number;
+  dy: number;
+  /** The further shift for each pixel from the top left corner. */
+  stretch: number;
+  gain: number;
+  bias: number;
+}
+
+const STRETCHES = Array.from({ length: 41 }, (_, step) => (step % 2 ? step + 1 : -step) / 1000);
+/** A page that lies further from its place is still sliding in. */
+export const MAX_SETTLING_PX = 12;
+const MIN_GAIN = 0.6;
+/** Resampling blurs thin strokes, so more is allowed than between two untouched screenshots. */
+const TOLERANCE = 36;
+
+/** Null if the two lie on each other as they are, or have too little in common. */
+export function findAlignment(earlier: Frame, later: Frame): Alignment | null {
+  const found = findLandmarks(earlier, later);
+  if (found.length === 0) return null;
+
+  const [fit] = STRETCHES.map((stretch) => fitOf(found, stretch)).sort((a, b) => a.error - b.error);
+  if (!fit || fit.error > 0.6) return null;
+  const { dx, dy, stretch } = fit;
+  const gain = median(found, (landmark) => landmark.gain) ?? 1;
+  const bias = median(found, ({ level, earlierLevel }) => level - gain * earlierLevel) ?? 0;
+  const isMoved = stretch !== 0 || Math.hypot(dx, dy) > 0.15;
+  const isFaded = Math.abs(bias) > 8 || Math.abs(255 * gain + bias - 255) > 8;
+  return (isMoved || isFaded) && gain >= MIN_GAIN && gain <= 1 / MIN_GAIN
+    ? { dx, dy, stretch, gain, bias }
+    : null;
+}
+
+/** The earlier screenshot as it would be in the later one's place. A cell that then agrees becomes the later one's. */
+export function aligned(earlier: Grey, later: Grey, alignment: Alignment, changed: ChangedCells): Grey {
+  const { width, height } = later;
+  const pixels = later.pixels.slice();
+  const known = knownArea(later, alignment);
+  const isSliding = Math.abs(alignment.dx) > MAX_SETTLING_PX;
+  const side = CELL_PX + 2;
+  const moved = new Float32Array(side * side);
+  for (let cell = 0; cell < changed.sharp.length; cell++) {
+    if (!isSliding && !changed.sharp[cell] && !changed.resurfaced[cell]) continue;
+    const [left, top] = [(cell % changed.width) * CELL_PX, Math.floor(cell / changed.width) * CELL_PX];
+    if (left < known.left || top < known.top || left + CELL_PX > known.right || top + CELL_PX > known.bottom)
+      continue;
+    resample(earlier, left - 1, top - 1, alignment, moved);
+    if (agrees(moved, later, left, top)) continue;
+    for (let y = 0; y < CELL_PX; y++) {
+      for (let x = 0; x < CELL_PX; x++)
+        pixels[(top + y) * width + left + x] = moved[(y + 1) * side + x + 1] as number;
+    }
+  }
+  return { width, height, pixels };
+}
+
+/** `error` is the landmarks' mean distance from the fit, in which none counts for more than a pixel. */
+function fitOf(landmarks: Landmark[], stretch: number): Omit<Alignment, 'gain' | 'bias'> & { error: number } {
+  const dx = median(landmarks, (each) => each.dx - stretch * each.x) ?? 0;
+  const dy = median(landmarks, (each) => each.dy - stretch * each.y) ?? 0;
+  let error = 0;
+  for (const each of landmarks)
+    error += Math.min(1, Math.hypot(each.dx - dx - stretch * each.x, each.dy - dy - stretch * each.y));
+  return { dx, dy, stretch, error: error / landmarks.length };
+}
+
+/** A shift pushes the edges of the page off the screen or under the system's bars. */
+function knownArea(screen: Grey, { dx, dy, stretch }: Alignment): Box {
+  const { top, right, bottom } = contentBox(screen);
+  const margin = (shift: number): number => Math.min(Math.abs(shift), MAX_SETTLING_PX) + 2;
+  return {
+    left: Math.max(-dx, 0) + margin(dx),
+    top: top + margin(dy),
+    right: right - CELL_PX - Math.max(dx, 0) - margin(dx + stretch * right),
+    bottom: bottom - margin(dy + stretch * bottom),
+  };
+}
+
+/** Fills the square `into` with what `earlier` has for the later screenshot's square at `left` and `top`. */
+function resample(earlier: Grey, left: number, top: number, alignment: Alignment, into: Float32Array): void {
+  const { dx, dy, stretch, gain, bias } = alignment;
+  const { width, pixels } = earlier;
+  const side = CELL_PX + 2;
+  const [x, y] = [left + dx + stretch * (left + side / 2), top + dy + stretch * (top + side / 2)];
+  const [across, down] = [x - Math.floor(x), y - Math.floor(y)];
+  for (let row = 0; row < side; row++) {
+    for (
+      let column = 0, index = (Math.floor(y) + row) * width + Math.floor(x);
+      column < side;
+      column++, index++
+    ) {
+      const upper = (1 - across) * (pixels[index] ?? 0) + across * (pixels[index + 1] ?? 0);
+      const lower = (1 - across) * (pixels[index + width] ?? 0) + across * (pixels[index + width + 1] ?? 0);
+      into[row * side + column] = Math.max(
+        0,
+        Math.min(255, gain * ((1 - down) * upper + down * lower) + bias),
+      );
+    }
+  }
+}
+
+/** Each pixel of one side is among the levels that the other has within half a pixel of it. */
+function agrees(moved: Float32Array, later: Grey, left: number, top: number): boolean {
+  const side = CELL_PX + 2;
+  for (let y = 0; y < CELL_PX; y++) {
+    for (let x = 0; x < CELL_PX; x++) {
+      const inMoved = (y + 1) * side + x + 1;
+      const inLater = (top + y) * later.width + left + x;
+      const old = moved[inMoved] as number;
+      const fresh = later.pixels[inLater] as number;
+      if (Math.abs(old - fresh) < TOLERANCE) continue;
+      if (!isNear(old, later.pixels, inLater, later.width) && !isNear(fresh, moved, inMoved, side))
+        return false;
+    }
+  }
+  return true;
+}
+
+function isNear(level: number, pixels: ArrayLike<number>, index: number, width: number): boolean {
+  const own = pixels[index] as number;
+  const around = [
+    own,
+    pixels[index - 1],
+    pixels[index + 1],
+    pixels[index - width],
+    pixels[index + width],
+  ] as number[];
+  return (
+    level > (own + Math.min(...around)) / 2 - TOLERANCE && level < (own + Math.max(...around)) / 2 + TOLERANCE
+  );
+}

@@ -1,0 +1,115 @@
+/** "Did anything change?", as far as pixels can say. `stream/motion/` weighs the answer against what the agent did. */
+
+import { compareCells } from '../cells.ts';
+import { type Fate, fatesOf, isKept } from '../fates.ts';
+import { type Fingerprint, hiddenAbove } from '../fingerprint.ts';
+import { areaOf, type Box, type Grey, overlaps, scaledBox, union } from '../grey.ts';
+import { overlayBetween } from '../match/compare.ts';
+import { aligned, findAlignment, MAX_SETTLING_PX } from './align.ts';
+import { findPatches, type Patch, patchOf } from './patches.ts';
+import { withWholePictures } from './players.ts';
+
+export interface Frame {
+  fine: Grey;
+  print: Fingerprint;
+}
+
+export interface Difference {
+  /** In shares of the screen's width and height. */
+  patches: Patch[];
+  /** Something has stayed in its place. Otherwise, nothing says that two pictures are of one page. */
+  isAnchored: boolean;
+  /** One of the two has a keyboard or a dialog open. */
+  hasOverlay: boolean;
+  /** The later one has more on it. If it is `doubled`, it has lost nothing, and has one more of something that was there. */
+  growth: 'doubled' | 'longer' | null;
+  /** Some of what both have stands at another height. */
+  hasScrolled: boolean;
+  /** The share of one side's icons and lines that the other has too, wherever they have scrolled. */
+  overlap: number;
+}
+
+/** With fewer changed cells there is nothing that an alignment could explain. */
+const MIN_CELLS_TO_ALIGN = 24;
+/** A notification's shadow reaches this far below it. */
+const SHADOW_PX = 10;
+const MIN_OVERLAY_AREA_PX = 10_000;
+const MIN_ANCHORS = 3;
+const MAX_PATCHES = 40;
+
+/** Equal but for the status bar, a caret, a scrollbar and noise. Both are turned the same way. */
+export function isSamePicture(earlier: Grey, later: Grey): boolean {
+  const cells = compareCells(earlier, later, 0);
+  return cells.sharpCount < MIN_CELLS_TO_ALIGN && findPatches(cells, earlier, later).length === 0;
+}
+
+/** Both are turned the same way. */
+export function differenceBetween(earlier: Frame, later: Frame): Difference {
+  const found = withWholePictures(alignedPatches(earlier, later), earlier, later);
+  const pictures = found.filter(({ kind }) => kind === 'picture').map((box) => scaledBox(box, 1 / 2));
+  // A dark page is sometimes taken for a dimmed one, but a real dialog or keyboard changes much.
+  const changedArea = found.reduce((sum, patch) => sum + (patch.kind === 'picture' ? 0 : areaOf(patch)), 0);
+  const hasOverlay = overlayBetween(earlier.print, later.print) !== null && changedArea > MIN_OVERLAY_AREA_PX;
+  const patches = hasOverlay ? found : withKeyboardAsOne(found, later);
+  const [old, fresh] = [fatesOutside(pictures, earlier, later), fatesOutside(pictures, later, earlier)];
+  const isMostOfScreen = (picture: Box): boolean => areaOf(picture) > later.print.grey.pixels.length / 2;
+  const isLonger = fresh.length > old.length && keptShare(old) >= 0.9;
+  return {
+    patches: fewerThanMax(patches).map((patch) => ({
+      ...patch,
+      ...scaledBox(patch, 1 / later.fine.width, 1 / later.fine.height),
+    })),
+    isAnchored: !pictures.some(isMostOfScreen) || anchorCount(earlier, later) >= MIN_ANCHORS,
+    hasOverlay,
+    growth: !isLonger ? null : keptShare(fresh) >= 0.9 && fresh.includes('moved') ? 'doubled' : 'longer',
+    hasScrolled: old.filter((fate) => fate === 'moved').length >= 2,
+    overlap: Math.max(keptShare(old), keptShare(fresh)),
+  };
+}
+
+function alignedPatches(earlier: Frame, later: Frame): Patch[] {
+  const topPx = 2 * hiddenAbove(earlier.print, later.print) + SHADOW_PX;
+  const cells = compareCells(earlier.fine, later.fine, topPx);
+  const isMuchChanged = cells.sharpCount >= MIN_CELLS_TO_ALIGN || cells.tinted.includes(1);
+  const alignment = isMuchChanged ? findAlignment(earlier, later) : null;
+  if (!alignment) return findPatches(cells, earlier.fine, later.fine);
+  const moved = aligned(earlier.fine, later.fine, alignment, cells);
+  const patches = findPatches(compareCells(moved, later.fine, topPx), moved, later.fine);
+  const { dx } = alignment;
+  const { width, height } = later.fine;
+  const uncovered = { left: dx < 0 ? 0 : width - dx, top: 0, right: dx < 0 ? -dx : width, bottom: height };
+  return Math.abs(dx) > MAX_SETTLING_PX ? [...patches, patchOf(uncovered, 'slide')] : patches;
+}
+
+/** A keyboard's suggestions and its row of digits come and go, which says no more than one changed word. */
+function withKeyboardAsOne(patches: Patch[], { print }: Frame): Patch[] {
+  const keyboardTop = 2 * (print.foreground.keyboard ?? Infinity);
+  const onKeys: Box[] = patches.filter(({ top, isFaint }) => top >= keyboardTop && !isFaint);
+  const rest = patches.filter((patch) => !onKeys.includes(patch));
+  return onKeys.length > 0 ? [...rest, patchOf(onKeys.reduce(union), 'text')] : rest;
+}
+
+function fatesOutside(pictures: Box[], from: Frame, on: Frame): Fate[] {
+  const { marks } = from.print;
+  const hiddenPx = hiddenAbove(from.print, on.print);
+  return fatesOf(from.print, on.print).filter((_, index) => {
+    const mark = marks[index] as Box;
+    return mark.top >= hiddenPx && !pictures.some((picture) => overlaps(picture, mark));
+  });
+}
+
+function anchorCount(earlier: Frame, later: Frame): number {
+  const fates = fatesOf(later.print, earlier.print);
+  return later.print.marks.filter(({ kind }, at) => kind !== 'texture' && fates[at] === 'same').length;
+}
+
+function keptShare(fates: Fate[]): number {
+  return fates.filter(isKept).length / Math.max(1, fates.length);
+}
+
+/** Past the limit, the two are far apart whatever the rest looks like. */
+function fewerThanMax(patches: Patch[]): Patch[] {
+  const pictures = patches.filter(({ kind }) => kind === 'picture' || kind === 'floating');
+  const others: Box[] = patches.filter((patch) => !pictures.includes(patch));
+  return others.length > 4 * MAX_PATCHES ? [...pictures, patchOf(others.reduce(union), 'block')] : patches;
+}

@@ -1,0 +1,67 @@
+/** Remembers the screens of one run, and sets each new one against those that it resembles. */
+import { sort } from 'd3-array';
+import { Atlas, likelyState } from '../match/atlas.ts';
+import { type Hints, knownHintsOf } from '../match/hints.ts';
+import { distanceBetween, type Sketch } from '../match/sketch.ts';
+import { type Identity, NO_IDENTITY } from '../sight.ts';
+import { type Difference, differenceBetween, type Frame, isSamePicture } from './difference.ts';
+
+interface Known extends Frame {
+  view: number;
+  page: number;
+  hints: Hints;
+  /** From other views to this one, by their numbers. */
+  differences: Map<number, Difference>;
+}
+
+/** Each takes 400 kB. The views that have been away longest are forgotten. */
+const REMEMBERED_VIEWS = 48;
+/** A screen is compared with the one before it, with the newest views of its page, and with those that look most alike. */
+const COMPARED = { ofPage: 4, alike: 3, rowsAlike: 2 };
+
+export class ScreenMemory {
+  /** The newest first. */
+  #known: Known[] = [];
+  #nextView: number;
+
+  constructor(firstView = 0) {
+    this.#nextView = firstView;
+  }
+
+  identify(frame: Frame, hints: Hints = {}): Identity {
+    if (frame.print.quality === 'protected') return NO_IDENTITY;
+    const comparable = this.#known.filter(({ fine }) => fine.width === frame.fine.width);
+    const nearest = (part: keyof Sketch, count: number): Known[] =>
+      sort(comparable, ({ print }) => distanceBetween(print.sketch[part], frame.print.sketch[part])).slice(
+        0,
+        count + 1,
+      );
+    const alike = nearest('whole', COMPARED.alike);
+    const entry =
+      alike.slice(0, 2).find((known) => isSamePicture(known.fine, frame.fine)) ??
+      this.#enter(frame, hints, comparable);
+
+    const ofPage = comparable.filter(({ page }) => page === entry.page).slice(0, COMPARED.ofPage + 1);
+    const others = [
+      ...new Set([...comparable.slice(0, 1), ...ofPage, ...alike, ...nearest('rows', COMPARED.rowsAlike)]),
+    ].filter((known) => known !== entry);
+    entry.differences = new Map(
+      others.map((known) => [
+        known.view,
+        entry.differences.get(known.view) ?? differenceBetween(known, entry),
+      ]),
+    );
+    this.#known = [entry, ...this.#known.filter((known) => known !== entry)].slice(0, REMEMBERED_VIEWS);
+    return { view: entry.view, page: entry.page, differences: Object.fromEntries(entry.differences) };
+  }
+
+  /** A page is a state of a graph that nobody has drawn, so the matcher finds it among the pages so far. */
+  #enter({ fine, print }: Frame, hints: Hints, others: Known[]): Known {
+    const view = this.#nextView++;
+    const pages = others
+      .filter(({ page }, age) => others.findIndex((known) => known.page === page) === age)
+      .map((known) => ({ id: String(known.page), prints: [known.print], ...knownHintsOf(known.hints) }));
+    const page = likelyState(new Atlas(pages).locate(print, hints))?.state ?? view;
+    return { fine, print, hints, view, page: Number(page), differences: new Map() };
+  }
+}

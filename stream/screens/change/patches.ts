@@ -1,0 +1,184 @@
+/** Cuts what differs between two screenshots into patches, and says what each looks like. */
+import type { Size } from '../../actions.ts';
+import { type Blob, findBlobs } from '../blobs.ts';
+import { CELL_PX, type ChangedCells, inPixels, SHARP_CONTRAST } from '../cells.ts';
+import {
+  at,
+  type Box,
+  clipped,
+  type Grey,
+  heightOf,
+  middleX,
+  padded,
+  rangeIn,
+  scaledBox,
+  shareOf,
+  widthOf,
+} from '../grey.ts';
+import { findPictures, showsPictures } from '../pictures.ts';
+
+export type PatchKind =
+  /** One photo or frame of a video in place of another. */
+  | 'picture'
+  /** A white icon over a picture has come or gone. It may be a part of the picture. */
+  | 'floating'
+  /** What a page does not cover yet while it slides in. */
+  | 'slide'
+  /** A low, centred plate with a few words. */
+  | 'toast'
+  /** The same drawing under a round veil. */
+  | 'ripple'
+  /** The same drawing, lighter or darker. */
+  | 'tint'
+  /** A figure, an icon or a line of small print in place of another. */
+  | 'text'
+  | 'added'
+  | 'removed'
+  /** Anything larger. */
+  | 'block';
+
+export interface Patch extends Box {
+  kind: PatchKind;
+  /** No pixel differs by more than a touch's highlight makes it. */
+  isFaint: boolean;
+}
+
+const NOISE_PIXELS = 4;
+/** A faint change counts where it covers this many cells, as the highlight of a selected row does. */
+const MIN_TINT_CELLS = 120;
+const RIPPLE = { contrast: 90, leastPx: 28, mostPx: 128 };
+const TEXT = { figurePx: { width: 64, height: 48 }, smallPrintDensity: 4.2 };
+
+/** Leaves out a caret and a codec's noise. */
+export function findPatches(cells: ChangedCells, earlier: Grey, later: Grey): Patch[] {
+  const pictures = findPictures(cells, earlier, later);
+  const tints = findBlobs(outsideOf(pictures, cells.tinted, cells), cells, 2).filter(
+    ({ pixelCount }) => pixelCount >= MIN_TINT_CELLS,
+  );
+  const changes = findBlobs(
+    quartered(outsideOf(pictures, cells.sharp, cells), earlier, later),
+    { width: 2 * cells.width, height: 2 * cells.height },
+    2,
+  )
+    .map((blob) => tightened(scaledBox(blob, CELL_PX / 2), earlier, later))
+    .filter((change) => !isTrifle(change));
+  return [
+    ...pictures.map((box) => patchOf(box, 'picture')),
+    ...tints.map((blob) => patchOf(inPixels(blob), 'tint', true)),
+    ...changes.map((change) =>
+      patchOf(change, kindOf(change, earlier, later), change.contrast <= RIPPLE.contrast),
+    ),
+  ];
+}
+
+export function patchOf({ left, top, right, bottom }: Box, kind: PatchKind, isFaint = false): Patch {
+  return { left, top, right, bottom, kind, isFaint };
+}
+
+/** Clears the cells of each picture, and those around it that it covers in part. */
+function outsideOf(pictures: Box[], mask: Uint8Array, grid: Size): Uint8Array {
+  const rest = mask.slice();
+  for (const picture of pictures) {
+    const { left, top, right, bottom } = clipped(padded(scaledBox(picture, 1 / CELL_PX), 1), grid);
+    for (let row = top; row < bottom; row++) rest.fill(0, row * grid.width + left, row * grid.width + right);
+  }
+  return rest;
+}
+
+/** The quarters of these cells that differ sharply. On the finer grid, a line of text stays apart from the next. */
+function quartered(sharp: Uint8Array, { pixels: old }: Grey, { pixels: fresh, width }: Grey): Uint8Array {
+  const quarters = new Uint8Array(4 * sharp.length);
+  const [columns, side] = [width / CELL_PX, CELL_PX / 2];
+  for (let cell = sharp.indexOf(1); cell >= 0; cell = sharp.indexOf(1, cell + 1)) {
+    const [left, top] = [(cell % columns) * CELL_PX, Math.floor(cell / columns) * CELL_PX];
+    for (let y = top; y < top + CELL_PX; y++) {
+      for (let x = left, index = y * width + left; x < left + CELL_PX; x++, index++) {
+        if (Math.abs((fresh[index] as number) - (old[index] as number)) >= SHARP_CONTRAST)
+          quarters[((y / side) | 0) * 2 * columns + ((x / side) | 0)] = 1;
+      }
+    }
+  }
+  return quarters;
+}
+
+interface Change extends Blob {
+  /** The largest difference of a pixel. */
+  contrast: number;
+}
+
+function tightened(cells: Box, earlier: Grey, later: Grey): Change {
+  const change = {
+    left: cells.right,
+    top: cells.bottom,
+    right: cells.left,
+    bottom: cells.top,
+    pixelCount: 0,
+    contrast: 0,
+  };
+  for (let y = cells.top; y < cells.bottom; y++) {
+    for (let x = cells.left; x < cells.right; x++) {
+      const contrast = Math.abs(at(later, x, y) - at(earlier, x, y));
+      if (contrast < SHARP_CONTRAST) continue;
+      change.left = Math.min(change.left, x);
+      change.right = Math.max(change.right, x + 1);
+      change.top = Math.min(change.top, y);
+      change.bottom = y + 1;
+      change.pixelCount += 1;
+      change.contrast = Math.max(change.contrast, contrast);
+    }
+  }
+  return change;
+}
+
+function isTrifle(change: Change): boolean {
+  const [wide, high] = [widthOf(change), heightOf(change)];
+  const isCaret = wide <= 3 && high >= 14 && high <= 64;
+  const isEllipsis = high <= 3 && wide <= 16;
+  return change.pixelCount <= NOISE_PIXELS || isCaret || isEllipsis;
+}
+
+function kindOf(change: Change, earlier: Grey, later: Grey): PatchKind {
+  const [wide, high] = [widthOf(change), heightOf(change)];
+  if (isToast(change, earlier, later)) return 'toast';
+  if (isRipple(change)) return 'ripple';
+  if (isEmpty(earlier, change) !== isEmpty(later, change))
+    return isEmpty(earlier, change) ? 'added' : 'removed';
+  // Someone may be walking past a fixed camera.
+  if (showsPictures(padded(change, 12), earlier, later)) return 'picture';
+  const isFigure = wide <= TEXT.figurePx.width && high <= TEXT.figurePx.height;
+  return isFigure || change.pixelCount <= TEXT.smallPrintDensity * wide ? 'text' : 'block';
+}
+
+/** Nothing is drawn there. */
+function isEmpty(grey: Grey, box: Box): boolean {
+  const [darkest, brightest] = rangeIn(grey, box);
+  return brightest - darkest < SHARP_CONTRAST / 2;
+}
+
+function isRipple(change: Change): boolean {
+  const sides = [widthOf(change), heightOf(change)];
+  const [shorter, longer] = [Math.min(...sides), Math.max(...sides)];
+  return (
+    change.contrast <= RIPPLE.contrast &&
+    shorter >= RIPPLE.leastPx &&
+    longer <= Math.min(RIPPLE.mostPx, 1.3 * shorter)
+  );
+}
+
+/** Low on the screen, anything centred passes for one: of a white toast on a white page, only the words show. */
+function isToast(change: Change, earlier: Grey, later: Grey): boolean {
+  const { width, height } = later;
+  const isCentred = Math.abs(middleX(change) - width / 2) <= 8;
+  const isSized = widthOf(change) > 56 && widthOf(change) < 0.9 * width && heightOf(change) <= 64;
+  if (!isCentred || !isSized || change.top < 0.35 * height) return false;
+
+  const inset = Math.floor(widthOf(change) / 4);
+  const hasRim = (grey: Grey, y: number): boolean =>
+    shareOf(
+      change.left + inset,
+      change.right - inset,
+      (x) => Math.abs(at(grey, x, y + 2) - at(grey, x, y - 3)) >= 25,
+    ) > 0.7;
+  const hasPlate = (grey: Grey): boolean => hasRim(grey, change.top) && hasRim(grey, change.bottom);
+  return change.top > 0.82 * height || hasPlate(earlier) || hasPlate(later);
+}

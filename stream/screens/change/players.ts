@@ -1,0 +1,106 @@
+/** Makes one patch of a video that has changed in many small places, and finds what has happened on top of it. */
+import { fatesOf } from '../fates.ts';
+import {
+  type Box,
+  encloses,
+  type Grey,
+  heightOf,
+  joinBoxes,
+  overlaps,
+  padded,
+  scaledBox,
+  union,
+  widthOf,
+} from '../grey.ts';
+import { PAGE_LEVEL } from '../pictures.ts';
+import { hasWhite, whiteOverlap } from '../read/floating.ts';
+import { groundsIn } from '../read/grounds.ts';
+import type { Frame } from './difference.ts';
+import { type Patch, patchOf } from './patches.ts';
+
+/** Between the things that move in one video, this much may stand still. */
+const GAP_PX = 56;
+/** So many lines of writing over a picture are a menu or a caption. Fewer may be a subtitle, unless they are on white. */
+const MIN_LINES = 4;
+const ICON_PX = { least: 16, most: 48 };
+
+export function withWholePictures(patches: Patch[], earlier: Frame, later: Frame): Patch[] {
+  const pictures = grown(
+    patches.filter(({ kind }) => kind === 'picture'),
+    patches.filter((patch) => !['picture', 'toast', 'slide'].includes(patch.kind)),
+    earlier.fine,
+    later.fine,
+  );
+  const sides: [Frame, Frame][] = [
+    [earlier, later],
+    [later, earlier],
+  ];
+  return [
+    ...pictures.map((box) => patchOf(box, 'picture')),
+    ...patches.filter((patch) => !pictures.some((picture) => encloses(picture, patch))),
+    ...pictures.flatMap((picture) =>
+      sides.flatMap((frames) => [...writingOver(picture, ...frames), ...iconsOver(picture, ...frames)]),
+    ),
+  ];
+}
+
+/** Each picture takes in the patches near it that do not stand on the page's ground. */
+function grown(parts: Box[], others: Box[], earlier: Grey, later: Grey): Box[] {
+  const isNear = (a: Box, b: Box): boolean => overlaps(padded(a, GAP_PX), b);
+  let pictures = joinBoxes(parts, isNear);
+  if (pictures.length === 0) return [];
+  let loose = others.filter((patch) => !isOnPage(patch, earlier, later));
+  for (let count = Infinity; loose.length < count; ) {
+    count = loose.length;
+    const near = loose.filter((patch) => pictures.some((picture) => isNear(picture, patch)));
+    pictures = joinBoxes([...pictures, ...near], isNear);
+    loose = loose.filter((patch) => !near.includes(patch));
+  }
+  return pictures.flatMap((picture) =>
+    isWhitePage(picture, earlier, later) ? parts.filter((part) => encloses(picture, part)) : picture,
+  );
+}
+
+/** Thumbnails and icons lie near each other too, but on a page. */
+function isWhitePage(box: Box, ...screens: Grey[]): boolean {
+  return screens.some((grey) =>
+    groundsIn(grey, box).some(({ level, share }) => level >= PAGE_LEVEL && share > 0.3),
+  );
+}
+
+/** It is on white, or on one ground in both screenshots. */
+function isOnPage(patch: Box, earlier: Grey, later: Grey): boolean {
+  const [[old], [fresh]] = [groundsIn(earlier, padded(patch, 4)), groundsIn(later, padded(patch, 4))];
+  return (
+    isWhitePage(padded(patch, 4), earlier, later) ||
+    (Math.abs(old.level - fresh.level) <= 2 && Math.min(old.share, fresh.share) > 0.4)
+  );
+}
+
+/** The lines on an even ground that `from` has within a picture, and `other` lacks. */
+function writingOver(picture: Box, from: Frame, other: Frame): Patch[] {
+  const fates = fatesOf(from.print, other.print);
+  const lines = from.print.marks
+    .filter(({ kind }, at) => kind === 'text' && fates[at] !== 'same' && fates[at] !== 'restyled')
+    .map((mark) => scaledBox(mark, 2))
+    .filter((line) => encloses(picture, line) && heightOf(line) >= 10 && widthOf(line) >= 24)
+    .map((line) => ({ line, ground: groundsIn(from.fine, padded(line, 4))[0] }))
+    .filter(({ ground }) => ground.share > 0.5);
+  const isOnWhite = lines.filter(({ ground }) => ground.level >= PAGE_LEVEL).length >= 2;
+  return isOnWhite || lines.length >= MIN_LINES
+    ? [patchOf(lines.map(({ line }) => line).reduce(union), 'block')]
+    : [];
+}
+
+/** The white icons that `from` has within a picture and `other` lacks, as when a heart has turned red. */
+function iconsOver(picture: Box, from: Frame, other: Frame): Patch[] {
+  const isIcon = (box: Box): boolean =>
+    Math.min(widthOf(box), heightOf(box)) >= ICON_PX.least &&
+    Math.max(widthOf(box), heightOf(box)) <= ICON_PX.most;
+  return from.print.marks
+    .filter(({ kind }) => kind !== 'texture')
+    .map((mark) => scaledBox(mark, 2))
+    .filter((box) => isIcon(box) && overlaps(picture, box) && hasWhite(box, from.fine))
+    .filter((box) => whiteOverlap(box, from.fine, other.fine) < 0.35)
+    .map((box) => patchOf(box, 'floating'));
+}

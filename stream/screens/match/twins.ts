@@ -1,0 +1,37 @@
+/**
+ * Tells apart two states that both fit a screen. Then it says little that one of them happens to list the same things, and
+ * much that only one of them has the screen's label, such as "From" and "To" over two lists of airports.
+ */
+import { widthOf } from '../grey.ts';
+import type { Comparison } from './compare.ts';
+import type { Finding } from './pairing.ts';
+
+/** Longer writing is a name or a query, which changes within a state. */
+const LABEL_PX = 32;
+/** In log-odds: how far the state with the other label falls behind its twin. */
+const SETBACK = 1.5;
+
+export function withTwinsTold<Rival extends Comparison>(rivals: Rival[]): Rival[] {
+  const fitting = rivals.filter(({ logOdds }) => logOdds > 0);
+  return rivals.map((rival) => {
+    const twins = rival.identical ? [] : fitting.filter((twin) => hasLabelOf(twin, rival));
+    return { ...rival, logOdds: Math.min(rival.logOdds, ...twins.map(({ logOdds }) => logOdds - SETBACK)) };
+  });
+}
+
+/** `rival` has a label of its own where the screen has one of `twin`'s, and `twin` has lost no label. */
+function hasLabelOf(twin: Comparison, rival: Comparison): boolean {
+  const lost = labelsOf(rival).filter((label) => label.lost);
+  const twins = labelsOf(twin);
+  return (
+    lost.some(({ side }) => side === 'state') &&
+    lost.some(({ mark }) => twins.some((label) => label.mark === mark && label.kept)) &&
+    !twins.some((label) => label.lost)
+  );
+}
+
+function labelsOf({ pairing }: Comparison): Finding[] {
+  return pairing.findings.filter(
+    ({ mark }) => mark.kind === 'text' && mark.zone !== 'body' && widthOf(mark) < LABEL_PX,
+  );
+}
