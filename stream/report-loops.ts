@@ -23,11 +23,9 @@ export function retractLoops(report: RunReport, index: number): void {
     for (let last = list.at(-1); last && last.to >= index; last = list.at(-1)) {
       if (last.detectedAt < index) {
         // The step before may have been in doubt, and have joined the loop only with this one.
-        const [kept, all] = [index - 1, last.to].map((at) => report.steps[at]?.counts.loopSteps ?? 0) as [
-          number,
-          number,
-        ];
-        const to = Math.min(index - 1, last.to - (all - kept));
+        const loopStepsAt = (at: number): number => report.steps[at]?.counts.loopSteps ?? 0;
+        const joinedSince = loopStepsAt(last.to) - loopStepsAt(index - 1);
+        const to = Math.min(index - 1, last.to - joinedSince);
         flag(report, { from: to + 1, to: index - 1 }, false);
         last.to = to;
       } else {

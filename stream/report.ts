@@ -233,7 +233,8 @@ function keepResult(report: RunReport, replacedAt: number): void {
 }
 
 function applyStep(report: RunReport, { step, loop, tally, recogniser = FIRST_RECOGNISER }: StepEvent): void {
-  report.recogniser = recogniser;
+  // Relabelling goes from the first step to the last, and counts only once it has come that far.
+  if (step.index >= report.steps.length - 1) report.recogniser = recogniser;
   retractLoops(report, step.index);
   report.steps[step.index] = { ...step, counts: tally };
   report.picture = step.after ?? report.picture ?? step.before;

@@ -68,9 +68,10 @@ mark {
   outline: 1.5px solid var(--deviation);
 }
 
-/* Light and dark stripes show on any picture. */
+/* Thin stripes show on any picture, and leave it readable. */
 .shaded {
-  background: repeating-linear-gradient(135deg, #000a 0 4px, #fff7 4px 8px);
-  outline-color: var(--unscored);
+  background: repeating-linear-gradient(135deg, var(--accent) 0 1px, #0003 1px 9px);
+  outline-color: var(--accent);
+  outline-offset: -1.5px;
 }
 </style>

@@ -55,7 +55,12 @@ const rows = $derived.by((): StepRecord[][] => {
               onclick={() => playhead.seek(step.index)}
             >
               <span class="frame">
-                <Screen src={step.before && pictureUrl(step.before, 160)} alt="Before step" marks={step} />
+                <Screen
+                  src={step.before && pictureUrl(step.before, 160)}
+                  alt="Before step"
+                  marks={step}
+                  shaded={run.steps[step.index - 1]?.evidence.setAside}
+                />
               </span>
               {step.index}
             </button>

@@ -9,36 +9,25 @@ const { step, setAside }: { step: StepRecord; setAside: Region[] } = $props();
 const WIDTH_PX = 360;
 
 const sides = $derived([
-  { name: 'Before', picture: step.before, marks: step },
-  { name: 'After', picture: step.evidence.judgedPicture, marks: undefined },
+  { name: 'Before', picture: step.before, marks: step, shaded: [] },
+  { name: 'After', picture: step.evidence.judgedPicture, marks: undefined, shaded: setAside },
 ]);
 </script>
 
 <section aria-label="Set aside">
   <h3>
-    Did anything change?
-    <span class="muted"
-      >{step.evidence.viewChanged ? 'Yes, outside the shaded parts' : 'Only the shaded parts'}</span
-    >
+    Set aside
+    <span class="muted">The shaded parts move or pass by themselves, and are no sign of progress</span>
   </h3>
   <div class="pictures">
-    {#each sides as { name, picture, marks } (name)}
+    {#each sides as { name, picture, marks, shaded } (name)}
       <figure>
         <div class="frame">
-          <Screen
-            src={picture && pictureUrl(picture, WIDTH_PX)}
-            alt="{name} this step"
-            {marks}
-            shaded={setAside}
-          />
+          <Screen src={picture && pictureUrl(picture, WIDTH_PX)} alt="{name} this step" {marks} {shaded} />
         </div>
         <figcaption>{name}</figcaption>
       </figure>
     {/each}
-    <p class="muted">
-      The shaded parts were set aside. They move or pass by themselves, as a video, a countdown or a toast
-      does, so they are no sign of progress.
-    </p>
   </div>
 </section>
 
@@ -54,19 +43,18 @@ h3 span {
 
 .pictures {
   display: grid;
-  grid-template-columns: repeat(3, minmax(0, 9rem));
+  grid-template-columns: repeat(2, minmax(0, 10rem));
   gap: 0.3rem;
   font-size: 0.75rem;
 }
 
-figure,
-p {
+figure {
   margin: 0;
   padding: 0.3rem;
 }
 
 .frame {
-  height: 14rem;
+  height: 18rem;
   margin-bottom: 0.25rem;
 }
 

@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import { counted } from '../../stream/wording.ts';
 import { answer, type Client, createClient } from '../api/client.ts';
 import { loadSettings } from '../files/settings-file.ts';
+import { messageOf } from '../problem.ts';
 import { withArchive } from './connect.ts';
 import { type Flags, withOptions } from './options.ts';
-import { printJson, speaker } from './terminal.ts';
+import { printJson, speaker, warn } from './terminal.ts';
 
 export function addRelabel(program: Command): void {
   const command = program
@@ -18,7 +19,14 @@ export function addRelabel(program: Command): void {
         const done: string[] = [];
         for await (const id of ids.length > 0 ? ids : allRuns(client)) {
           const param = { id: encodeURIComponent(id) };
-          if ((await answer(client.runs[':id'].relabel.$post({ param }))).relabelled) done.push(id);
+          // One run on a node that is away must not keep the others from being relabelled.
+          await answer(client.runs[':id'].relabel.$post({ param })).then(
+            (reply) => reply.relabelled && done.push(id),
+            (error: unknown) => {
+              warn(`Run ${id} was not relabelled. ${messageOf(error)}`);
+              process.exitCode = 1;
+            },
+          );
         }
         return done;
       });

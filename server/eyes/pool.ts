@@ -15,15 +15,17 @@ export interface EyesPool extends Eyes {
 /** A thread starts when it first has work. A run stays on its thread, which remembers its screens. */
 export function createEyesPool(dataFolder: string, log: Logger, size = THREADS): EyesPool {
   const threads = Array.from({ length: size }, () => new EyesThread(dataFolder, log));
+  /** A tap at a red line waits for `sort`, so that is done where the graph has been studied. */
+  const first = threads[0] as EyesThread;
   const watching = new Map<string, EyesThread>();
   const idlest = (): EyesThread => least(threads, (thread) => thread.callCount) as EyesThread;
   const threadOf = (watch: string): EyesThread => watching.get(watch) ?? idlest();
 
   return {
     check: (file) => idlest().call((eyes) => eyes.check(file)),
-    study: (graph) => idlest().call((eyes) => eyes.study(graph)),
+    study: (graph) => first.call((eyes) => eyes.study(graph)),
     glance: (file) => idlest().call((eyes) => eyes.glance(file)),
-    sort: (graph, shots) => idlest().call((eyes) => eyes.sort(graph, shots)),
+    sort: (graph, shots) => (graph?.key ? first : idlest()).call((eyes) => eyes.sort(graph, shots)),
     motionBetween: (first, second) => idlest().call((eyes) => eyes.motionBetween(first, second)),
     startWatch(watch, graph) {
       const thread = least(threads, (each) => each.watchCount) as EyesThread;

@@ -4,7 +4,7 @@ import type { StepEvent, StepRecord } from '../events.ts';
 import { isInside, isNearer, type TaskMap } from '../graph/task.ts';
 import type { TaskProgress } from '../loops/trail.ts';
 import { emptyLoopWatch, type Loop, type LoopWatch, watchLoops } from '../loops/watch.ts';
-import { changeOf } from '../motion/history.ts';
+import { changeOf, setAsideOn } from '../motion/history.ts';
 import { isAsClose } from '../motion/resemblance.ts';
 import { regionOf } from '../screens/grey.ts';
 import { type Sight, stateOf } from '../screens/sight.ts';
@@ -53,7 +53,11 @@ export function advance(given: Course, step: SeenStep, seen: Sight): [Course, St
   const origin = originOf(step, course);
   const change = origin && changeOf({ action, size, before: origin, after: seen }, course.loops.steps);
   const viewChanged = !isAsClose(change?.resemblance, 'playing');
-  const outcome = withExpectation(seen, { origin, actions, size, viewChanged }, task);
+  const outcome = withExpectation(
+    seen,
+    { origin, actions, size, resemblance: change?.resemblance ?? null },
+    task,
+  );
   const observed = outcome.quality === 'readable';
   const move: Transition = {
     action,
@@ -108,7 +112,10 @@ export function advance(given: Course, step: SeenStep, seen: Sight): [Course, St
       fault: outcome.fault ?? null,
       judgedPicture: outcome.picture,
       viewChanged: origin && outcome.view !== null ? viewChanged : null,
-      setAside: change?.resemblance ? change.setAside.map(regionOf) : [],
+      setAside: setAsideOn(
+        { action, size, before: origin ?? step.before, after: seen },
+        course.loops.steps,
+      ).map(regionOf),
       match: outcome.match,
       strayedAt: strays ? step.index : course.strayedAt,
     },

@@ -6,6 +6,7 @@ import { type Action, type Size, scaled } from '../actions.ts';
 import { fitsEdge } from '../graph/edge-fit.ts';
 import type { Edge } from '../graph/schema.ts';
 import type { TaskMap } from '../graph/task.ts';
+import { isAsClose, type Resemblance } from '../motion/resemblance.ts';
 import type { Match, Sight } from '../screens/sight.ts';
 
 export interface Move {
@@ -13,11 +14,12 @@ export interface Move {
   actions: Action[];
   /** The screen size that the actions' coordinates refer to. */
   size: Size | null;
-  viewChanged: boolean;
+  /** How close the screen after it comes to `origin`. */
+  resemblance: Resemblance | null;
 }
 
 /** How many times likelier the expected state is than it would be otherwise. */
-const EXPECTED_ODDS = 3;
+const EXPECTED_ODDS = 2;
 
 export function withExpectation(outcome: Sight, move: Move, task: TaskMap | null): Sight {
   const { match } = outcome;
@@ -25,12 +27,14 @@ export function withExpectation(outcome: Sight, move: Move, task: TaskMap | null
   if (!task || !match || match.state !== null || from === null) return outcome;
 
   // A screen that has not changed is the state that it was.
-  if (!move.viewChanged)
+  if (isAsClose(move.resemblance, 'playing'))
     return { ...outcome, match: { ...match, state: from, basis: 'previous', confidence } };
 
   const target = targetOf(from, move, task);
-  // Where the screen may as well be the old state, the tap may have done next to nothing.
-  const mayHaveStayed = move.origin?.page === outcome.page && oddsOf(match, from) >= oddsOf(match, target);
+  // Where little has changed, or the screen may as well be the old state, the tap may have done next to nothing.
+  const mayHaveStayed =
+    isAsClose(move.resemblance, 'grown') ||
+    (move.origin?.page === outcome.page && oddsOf(match, from) >= oddsOf(match, target));
   const settled = mayHaveStayed ? favouring(match, from, 'previous') : favouring(match, target, 'edge');
   return settled ? { ...outcome, match: settled } : outcome;
 }

@@ -4,7 +4,8 @@
  */
 import { alike } from '../action-likeness.ts';
 import type { Action } from '../actions.ts';
-import { type Found, isSamePage, type LoopStep, movesOf, resembles } from './trail.ts';
+import type { Resemblance } from '../motion/resemblance.ts';
+import { type Found, isPassing, isSamePage, type LoopStep, movesOf, resembles, type View } from './trail.ts';
 
 const MIN_ROUND_STEPS = 3;
 /** A model seldom writes a long text twice to the letter. In a short one, each letter counts. */
@@ -25,9 +26,13 @@ function isRetyped(first: LoopStep, second: LoopStep): boolean {
   return (
     first.action.type === 'type' &&
     alike(first.action, second.action) &&
-    resembles(second.before, first.before, 'ticked') &&
-    resembles(second.after, first.after, 'grown')
+    isAgain(second.before, first.before, 'ticked') &&
+    isAgain(second.after, first.after, 'grown')
   );
+}
+
+function isAgain(later: View, earlier: View, limit: Resemblance): boolean {
+  return resembles(later, earlier, limit) || isPassing(later) !== isPassing(earlier);
 }
 
 /** The rounds begin as far before the two typings as they agree, and the second has come back to where it began. */

@@ -21,7 +21,10 @@ export function findRetracing(trail: LoopStep[]): Found | null {
 
   for (let period = 2; period <= MAX_PERIOD && 2 * period <= moves.length; period++) {
     const twinOf = (move: LoopStep): LoopStep | undefined => moves[moves.indexOf(move) - period];
-    const isOdd = (move: LoopStep): boolean => move.after.id !== twinOf(move)?.after.id;
+    const isOdd = (move: LoopStep): boolean => {
+      const [own, twin] = [move.after, (twinOf(move) as LoopStep).after];
+      return own.id !== twin.id && isPassing(own) === isPassing(twin);
+    };
     const repeated = tailWhile(moves, (move) => isRetraced(move, twinOf(move)));
     for (const { rounds, oddShare, oddFrames } of ALLOWANCES) {
       const count = Math.ceil((rounds - 1) * period);

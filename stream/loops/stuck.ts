@@ -1,7 +1,7 @@
 /** `stuck`: steps that leave the view as it was. The more often one action is repeated, the more may differ. */
 import { alike } from '../action-likeness.ts';
 import { isAsClose } from '../motion/resemblance.ts';
-import { type Box, union } from '../screens/grey.ts';
+import { type Box, heightOf, union, widthOf } from '../screens/grey.ts';
 import {
   type Found,
   isPassing,
@@ -14,38 +14,52 @@ import {
   tailWhile,
 } from './trail.ts';
 
-/** How many steps it takes. */
-const STEPS = {
-  /** Any actions on one view, or one action while only pictures change. */
-  still: 3,
-  /** One action, with one odd frame among its screens. */
-  interrupted: 4,
-  /** Any actions while only pictures change. */
-  playing: 5,
-  /** One action while figures change away from the finger. */
-  drifting: 6,
-  stillWaits: 5,
-  movingWaits: 10,
-};
+/** The newest steps, and of those the ones that are one action over and over. */
+interface Recent extends Trails {
+  repeats: LoopStep[];
+}
 
-/** A share of the screen's width: half a small letter. */
+interface Rule {
+  /** The newest steps that fit it. */
+  find(recent: Recent): LoopStep[];
+  /** How many of them it takes. */
+  needs: number;
+  countsWaits?: boolean;
+}
+
+const AROUND_ODD_FRAME = 4;
+/** As shares of the screen's width: half a small letter, and a few digits. */
 const MIN_MARCH = 0.008;
+const FIGURE_WIDTH = 0.17;
 
-export function findStuck({ strict, loose }: Trails): Found | null {
-  const last = loose.at(-1);
-  const isAgain = ({ action }: LoopStep): boolean => last !== undefined && alike(action, last.action);
-  const repeats = tailWhile(loose, (step) => !isWait(step) && isAgain(step));
-  const candidates: [steps: LoopStep[], count: (step: LoopStep) => boolean, needed: number][] = [
-    [withFirstTry(strict, tailWhile(strict, isPlainlyStill)), isAction, STEPS.still],
-    [withFirstTry(loose, unlessMarching(tailWhile(repeats, isStill))), isAction, STEPS.still],
-    [aroundOddFrame(repeats), isAction, STEPS.interrupted],
-    [tailWhile(loose, isPlaying), isAction, STEPS.playing],
-    [unlessMarching(tailWhile(repeats, isDrifting)), isAction, STEPS.drifting],
-    [tailWhile(strict, isUnmoved), () => true, STEPS.stillWaits],
-    [tailWhile(loose, isIdle), () => true, STEPS.movingWaits],
-  ];
-  const [steps] = candidates.find(([each, counts, needed]) => each.filter(counts).length >= needed) ?? [];
-  return steps ? { kind: 'stuck', rounds: steps.map((step) => [step]) } : null;
+const RULES = {
+  still: { needs: 3, find: ({ strict }) => withFirstTry(strict, tailWhile(strict, isPlainlyStill)) },
+  repeated: {
+    needs: 3,
+    find: ({ loose, repeats }) => withFirstTry(loose, unlessMarching(tailWhile(repeats, isNearlyStill))),
+  },
+  interrupted: { needs: AROUND_ODD_FRAME, find: ({ repeats }) => aroundOddFrame(repeats) },
+  playing: { needs: 5, find: ({ loose }) => tailWhile(loose, isPlaying) },
+  drifting: {
+    needs: 6,
+    find: ({ repeats }) => unlessRewritten(unlessMarching(tailWhile(repeats, isDrifting))),
+  },
+  waitingOnStill: { needs: 5, countsWaits: true, find: ({ strict }) => tailWhile(strict, isUnmoved) },
+  waitingOnMoving: { needs: 10, countsWaits: true, find: ({ loose }) => tailWhile(loose, isIdle) },
+} satisfies Record<string, Rule>;
+
+export function findStuck(trails: Trails): Found | null {
+  const last = trails.loose.at(-1);
+  const repeats = tailWhile(
+    trails.loose,
+    (step) => !isWait(step) && alike(step.action, (last ?? step).action),
+  );
+  for (const { find, needs, countsWaits } of Object.values<Rule>(RULES)) {
+    const steps = find({ ...trails, repeats });
+    if (steps.filter((step) => countsWaits || !isWait(step)).length >= needs)
+      return { kind: 'stuck', rounds: steps.map((step) => [step]) };
+  }
+  return null;
 }
 
 /** `loop` and `step` are of the loose trail. */
@@ -60,7 +74,8 @@ export function staysStuck(loop: LoopStep[], step: LoopStep): boolean {
   );
 }
 
-const isAction = (step: LoopStep): boolean => !isWait(step);
+const isNearlyStill = (step: LoopStep): boolean =>
+  isStill(step) || isAsClose(step.change?.resemblance, 'restless');
 
 /** A picture that was set aside may hide what the action did. */
 const isPlainlyStill = (step: LoopStep): boolean =>
@@ -91,11 +106,18 @@ function withFirstTry(trail: LoopStep[], still: LoopStep[]): LoopStep[] {
 
 /** The steps that end where they began, with at most one other screen between them. */
 function aroundOddFrame(repeats: LoopStep[]): LoopStep[] {
-  const steps = repeats.slice(-STEPS.interrupted);
+  const steps = repeats.slice(-AROUND_ODD_FRAME);
   const home = steps[0]?.before.id;
   return steps.at(-1)?.after.id === home && steps.filter(({ after }) => after.id !== home).length <= 1
     ? steps
     : [];
+}
+
+/** A new line of writing with every step is the next question or card. A rotating hint rests now and then. */
+function unlessRewritten(steps: LoopStep[]): LoopStep[] {
+  const isLine = (patch: Box): boolean =>
+    widthOf(patch) > FIGURE_WIDTH && heightOf(patch) < widthOf(patch) / 4;
+  return steps.filter(({ change }) => change?.remaining.some(isLine)).length >= steps.length - 1 ? [] : steps;
 }
 
 /** Writing that is being typed or deleted moves its end along with each step. A countdown stays in its place. */

@@ -3,6 +3,7 @@ import { type Action, scaled } from '../actions.ts';
 import { type PastStep, type Screen, screensOf } from '../motion/history.ts';
 import { isAsClose, type Resemblance, type Weighed } from '../motion/resemblance.ts';
 import { type Quality, stateOf } from '../screens/sight.ts';
+import { HIDDEN_TEXT } from '../wording.ts';
 
 /** With a task: it reaches the goal for the first time, completes a required edge, or ends outside the task. */
 export type TaskProgress = 'arrives' | 'advances' | 'strays' | null;
@@ -63,7 +64,7 @@ export function trailsOf(steps: WatchedStep[]): Trails {
       const change = after.comparisons.get(before);
       return {
         index,
-        action: atUsualSize(action, size),
+        action: action.type === 'type' ? withText(action, index) : atUsualSize(action, size),
         course,
         before: viewOf(before),
         after: viewOf(after),
@@ -89,8 +90,14 @@ function numbered({ sight, comparisons }: Screen, views: Map<Screen, View>, tole
     if (resemblance && !isAsClose(resemblances.get(view.id), resemblance))
       resemblances.set(view.id, resemblance);
   }
-  const { view: picture, page, quality } = sight;
+  const { view: picture, page } = sight;
+  const quality = sight.hasPlaceholders ? 'loading' : sight.quality;
   return { id: id ?? views.size, picture, page, state: stateOf(sight), quality, resemblances };
+}
+
+/** A stored run may have had its typed text hidden, and two hidden texts need not be the same. */
+function withText(typing: Extract<Action, { type: 'type' }>, index: number): Action {
+  return typing.text === HIDDEN_TEXT ? { ...typing, text: `${HIDDEN_TEXT} ${index}` } : typing;
 }
 
 function atUsualSize(action: Action, size: PastStep['size']): Action {

@@ -40,24 +40,30 @@ export interface LoopWatch {
 export const emptyLoopWatch: LoopWatch = { steps: [], earliest: 0, current: null };
 
 const REMEMBERED_STEPS = 48;
+/** How far a screen may be from one of a loop's, and still be that one. */
+const FURTHEST = { stuck: 'drifted', cycle: 'ticked', pileup: 'grown' } as const;
 
 export function watchLoops(watch: LoopWatch, given: WatchedStep): LoopWatch {
   const step = withLikelyViews(given, watch.steps);
   const steps = [...watch.steps, step].slice(-REMEMBERED_STEPS);
-  const comparable = step.before.view !== null && step.after.view !== null;
-  if (!comparable || step.action.type === 'complete' || step.course === 'arrives')
-    return { steps, earliest: step.index + 1, current: null };
+  const ended = (earliest: number): LoopWatch => ({ steps, earliest, current: null });
+  if (step.action.type === 'complete' || step.course === 'arrives') return ended(step.index + 1);
 
   const { strict, loose } = trailsOf(steps);
   const { current } = watch;
   if (current) {
     const loop = loose.filter(({ index }) => index >= current.from && index <= current.to);
     const newest = loose.at(-1) as LoopStep;
-    if (continues(current.kind, loop, newest))
-      return { ...watch, steps, current: { ...current, to: step.index } };
-    if (current.to === step.index - 1 && mayBeOddFrame(loop, newest)) return { ...watch, steps };
-    return { steps, earliest: current.to + 1, current: null };
+    const isInDoubt = current.to < step.index - 1;
+    const goesOn =
+      step.course !== 'advances' &&
+      step.after.view !== null &&
+      (isInDoubt ? isBackIn(loop, newest, current.kind) : continues(current.kind, loop, newest));
+    if (goesOn) return { ...watch, steps, current: { ...current, to: step.index } };
+    return !isInDoubt && mayBeOddFrame(loop, newest) ? { ...watch, steps } : ended(current.to + 1);
   }
+  if (step.before.view === null || step.after.view === null) return ended(step.index + 1);
+
   const isOpen = ({ index }: LoopStep): boolean => index >= watch.earliest;
   const found = findLoop({ strict: strict.filter(isOpen), loose: loose.filter(isOpen) });
   const rounds = found?.rounds.flatMap((round) => round[0]?.index ?? []) ?? [];
@@ -85,23 +91,26 @@ function withLikelyViews(step: WatchedStep, earlier: WatchedStep[]): WatchedStep
   const twinAt = loose.findLastIndex(
     (twin) => twin.before.id === own.before.id && alike(twin.action, own.action),
   );
-  const twin = loose[twinAt];
-  const after = twin && isStill(twin) ? before : earlier[twinAt]?.after;
+  const last = loose.at(-1);
+  const wasDrifting = last && alike(last.action, own.action) && resembles(last.after, last.before, 'drifted');
+  const after = wasDrifting ? before : earlier[twinAt]?.after;
   return { ...step, before, after: after ?? step.after };
 }
 
 function continues(kind: LoopKind, loop: LoopStep[], step: LoopStep): boolean {
-  if (step.course === 'advances') return false;
   if (kind === 'stuck') return staysStuck(loop, step);
   const { after } = step;
-  if (isStill(step) || isPassing(after) || loop.some((earlier) => resembles(after, earlier.after, 'ticked')))
-    return true;
+  if (isStill(step) || isPassing(after) || isBackIn(loop, step, kind)) return true;
   // On a screen that is new, the loop goes on only by doing the same again.
   return loop.some(
     (earlier) =>
       isSameDecision(step.action, earlier.action) &&
       (resembles(after, earlier.after, 'grown') || (isSamePage(after, earlier.after) && isLoose(kind, loop))),
   );
+}
+
+function isBackIn(loop: LoopStep[], { after }: LoopStep, kind: LoopKind): boolean {
+  return loop.some((earlier) => resembles(after, earlier.after, FURTHEST[kind]));
 }
 
 /** A loop whose rounds were never quite equal is not expected to become so. */

@@ -40,9 +40,14 @@ export function isAroundFinger({ finger }: Cause, box: Box): boolean {
 
 /** Whether this is where the action would show. Typing shows wherever the caret is, and nothing tells where that is. */
 export function mayHaveChanged({ action, finger, path }: Cause, box: Box): boolean {
-  const editsText = action?.type === 'type' || (action?.type === 'key' && !/BACK|HOME/.test(action.key));
   const isSticker = heightOf(box) > WRITING_HEIGHT && areaOf(box) <= STICKER_AREA;
-  return reaches(path, REACH.wheel, box) || (!isSticker && (editsText || reaches(finger, REACH.row, box)));
+  return (
+    reaches(path, REACH.wheel, box) || (!isSticker && (editsText(action) || reaches(finger, REACH.row, box)))
+  );
+}
+
+export function editsText(action: Action | null): boolean {
+  return action?.type === 'type' || (action?.type === 'key' && !/BACK|HOME/.test(action.key));
 }
 
 function reaches(from: Box | null, [across, down]: readonly [number, number], box: Box): boolean {

@@ -1,8 +1,9 @@
 /** A run's recent steps, seen in the light of all that is known by now about what moves by itself. */
 import type { Action, Size } from '../actions.ts';
+import type { Patch } from '../screens/change/patches.ts';
 import type { Sight } from '../screens/sight.ts';
 import { causeOf } from './finger.ts';
-import { type Interval, learnMotion, type Motion } from './learn.ts';
+import { type Interval, learnMotion, type Motion } from './regions.ts';
 import { isAsClose, type Shown, type Weighed, weigh } from './resemblance.ts';
 
 export interface PastStep {
@@ -42,6 +43,16 @@ export function changeOf(step: PastStep, earlierSteps: PastStep[]): Weighed | nu
   const previous = earlierSteps.at(-1);
   const before = previous?.after.view === step.before.view ? shownAfter(previous, step) : shownBefore(step);
   return compareShown(before, shownAfter(step), learnMotion(intervalsOf([...earlierSteps, step])));
+}
+
+/** What was left out in comparing a step's last screen: with the one before, or else with an earlier visit of its view. */
+export function setAsideOn(step: PastStep, earlierSteps: PastStep[]): Patch[] {
+  const motion = learnMotion(intervalsOf([...earlierSteps, step]));
+  const against = (earlier: Shown): Weighed | null => compareShown(earlier, shownAfter(step), motion);
+  const change = against(shownBefore(step));
+  if (isAsClose(change?.resemblance, 'grown')) return change?.setAside ?? [];
+  const visits = earlierSteps.map((earlier) => against(shownAfter(earlier)));
+  return visits.findLast((visit) => isAsClose(visit?.resemblance, 'restless'))?.setAside ?? [];
 }
 
 /** For two screens apart from any step. */

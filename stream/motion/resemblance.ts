@@ -4,8 +4,15 @@ import type { Patch } from '../screens/change/patches.ts';
 import { areaOf, boxOf, heightOf, overlaps } from '../screens/grey.ts';
 import { showOtherControls } from '../screens/match/hints.ts';
 import type { Sight } from '../screens/sight.ts';
-import { type Cause, isAroundFinger, isUnderFinger, mayHaveChanged, STICKER_AREA } from './finger.ts';
-import { accountsFor, isRestless, type Motion } from './learn.ts';
+import {
+  type Cause,
+  editsText,
+  isAroundFinger,
+  isUnderFinger,
+  mayHaveChanged,
+  STICKER_AREA,
+} from './finger.ts';
+import { accountsFor, isRestless, type Motion } from './regions.ts';
 
 /** How a screen differs from an earlier one, from the closest down. */
 export const RESEMBLANCES = [
@@ -70,7 +77,7 @@ export function weigh(difference: Difference, earlier: Shown, later: Shown, moti
       case 'floating':
         return isTouched(patch, later);
       case 'toast':
-        return isTouched(patch, later) && !isKnown(patch);
+        return (isTouched(patch, later) || (editsText(later.action) && patch.top < 0.2)) && !isKnown(patch);
       case 'ripple':
         return !isUnderFinger(later, patch) && !isUnderFinger(earlier, patch) && !isKnown(patch);
       default:

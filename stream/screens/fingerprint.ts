@@ -5,7 +5,7 @@ import { type Foreground, findForeground } from './read/foreground.ts';
 import { findInk, glyphsIn } from './read/glyphs.ts';
 import { findMarks, type Mark } from './read/marks.ts';
 import { findPanels } from './read/panels.ts';
-import { qualityOf } from './read/quality.ts';
+import { hasPlaceholders, qualityOf } from './read/quality.ts';
 import { findTones } from './read/tones.ts';
 import type { Quality } from './sight.ts';
 
@@ -22,6 +22,7 @@ export interface Fingerprint {
   panels: Box[];
   sketch: Sketch;
   quality: Exclude<Quality, 'missing'>;
+  hasPlaceholders: boolean;
 }
 
 /** Every picture is stretched to one size, so that scale does not matter. It shows one changed digit. */
@@ -42,6 +43,7 @@ export function fingerprintOf(fine: Grey): Fingerprint {
     marks,
     panels: findPanels(grey, marks, foreground),
     sketch: sketchOf(grey, foreground, marks),
+    hasPlaceholders: hasPlaceholders(grey, marks, foreground),
     quality: qualityOf(grey, marks, foreground),
   };
 }

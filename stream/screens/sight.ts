@@ -41,6 +41,8 @@ export interface Identity {
   page: number | null;
   /** From the earlier views that it was compared with, by their numbers. */
   differences: Record<number, Difference>;
+  /** A part of it is still loading, so another visit of its page will look different. */
+  hasPlaceholders?: boolean;
 }
 
 /** All that labels and loops need to know about a screenshot. */

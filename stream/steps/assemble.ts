@@ -168,7 +168,8 @@ function report(state: Assembly, signal: Extract<Signal, { type: 'reported' }>):
   const { action, actions = [action], before = state.latest, after, at } = signal;
   const infersWaits = state.infersWaits && action.type !== 'wait';
   const [begun, earlier] = begin(
-    { ...state, infersWaits, gapLooks: null },
+    // A harness reports an action after it has taken it, so what moved meanwhile may be its effect.
+    { ...state, infersWaits, gapLooks: null, moving: action.type === 'wait' ? state.moving : null },
     { reported: { action, actions }, before },
     at,
   );

@@ -119,6 +119,13 @@ describe('another picture', () => {
   });
 });
 
+test('one second look does not hide what the finger changes, since it may have caught a late effect', async () => {
+  const moving = [[0.5, 0.39, 0.6, 0.42]];
+  const counts = () => [cart(3), cart(8)].map((screen) => pngOf(screen));
+  expect(await resemblanceOf(counts(), tap(900, 985), { before: { moving } })).toBe('ticked');
+  expect(await resemblanceOf(counts(), tap(900, 2000), { before: { moving } })).toBe('same');
+});
+
 test('a second look gives what moves, nothing for a still screen, and no answer for a page that was still arriving', async () => {
   const between = async (...screens) =>
     motionBetween(

@@ -13,7 +13,7 @@ const TASK = shopTask([button('item', 500), button('ads', 900)]);
 const ON_ITEM = tap(100, 550);
 
 /** `fits` gives the similarity of the nearest state and of the runner-up. */
-function stateAfter(action, fits, { state = null, viewChanged = true, page = 2, obstacle = null } = {}) {
+function stateAfter(action, fits, { state = null, resemblance = null, page = 2, obstacle = null } = {}) {
   const [nearest = null, runnerUp = null] = Object.entries(fits).map(([id, similarity]) => ({
     state: id,
     similarity,
@@ -21,7 +21,7 @@ function stateAfter(action, fits, { state = null, viewChanged = true, page = 2, 
   }));
   const origin = { page: 1, match: { state: 'list', confidence: 0.9 } };
   const outcome = { page, match: { state, confidence: 0.5, nearest, runnerUp } };
-  const { match } = withExpectation(outcome, { origin, actions: [action], size: null, viewChanged }, TASK);
+  const { match } = withExpectation(outcome, { origin, actions: [action], size: null, resemblance }, TASK);
   return [match.state, match.basis];
 }
 
@@ -49,8 +49,15 @@ test.each([
     'nor is one without effect',
     ON_ITEM,
     { item: 0.49, list: 0.4 },
-    { viewChanged: false },
+    { resemblance: 'playing' },
     ['list', 'previous'],
   ],
   ['nor one that stayed on its page', ON_ITEM, { list: 0.45, item: 0.4 }, { page: 1 }, ['list', 'previous']],
+  [
+    'nor one beside which a figure ticked',
+    ON_ITEM,
+    { item: 0.89, list: 0.88 },
+    { page: 1, resemblance: 'drifted' },
+    ['list', 'previous'],
+  ],
 ])('%s', (_, action, fits, more, expected) => expect(stateAfter(action, fits, more)).toEqual(expected));

@@ -60,6 +60,15 @@ describe('one odd frame', () => {
     expect([loops[0].to, counts.loopSteps, alarms[0].clearedAt]).toEqual([2, 3, 4]);
   });
 
+  test('is no way into the loop for what follows, if the agent waits after each action', async () => {
+    const { loops } = await play([...STUCK, ...['b', 'c', 'd'].flatMap((page) => [page, [WAIT, page]])], {});
+    expect(loops).toMatchObject([{ from: 0, to: 2 }]);
+  });
+
+  test('may be black, or refused', async () => {
+    expect((await play([...STUCK, 'secure', ...STUCK], {})).loops).toMatchObject([{ from: 0, to: 7 }]);
+  });
+
   test('is not waited for where the agent has tried something new', async () => {
     expect((await play([...STUCK, [BACK, 'b']], {})).alarms[0].clearedAt).toBe(3);
   });

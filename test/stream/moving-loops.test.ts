@@ -127,6 +127,14 @@ describe('small changes are progress', () => {
     expect(await loopsOf([...onWayTo(wheel(0)), ...series(9, (at) => [action, wheel(at)])])).toEqual([]);
   });
 
+  test('while the same answer is given to one question after another', async () => {
+    const survey = (at) => ({
+      title: '问卷',
+      rows: [{ words: phrase(`question ${at}`, 14) }, { gap: 200 }, { button: '同意' }],
+    });
+    expect(await loopsOf([survey(0), ...series(9, (at) => [tap(540, 1050), survey(at)])])).toEqual([]);
+  });
+
   test('while photos with a counter are paged by their arrow', async () => {
     const gallery = (at) => ({
       title: `${at} / 30`,

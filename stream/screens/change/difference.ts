@@ -35,7 +35,7 @@ const MIN_CELLS_TO_ALIGN = 24;
 const SHADOW_PX = 10;
 const MIN_OVERLAY_AREA_PX = 10_000;
 const MIN_ANCHORS = 3;
-const MAX_PATCHES = 40;
+const MAX_PATCHES = 160;
 
 /** Equal but for the status bar, a caret, a scrollbar and noise. Both are turned the same way. */
 export function isSamePicture(earlier: Grey, later: Grey): boolean {
@@ -45,7 +45,9 @@ export function isSamePicture(earlier: Grey, later: Grey): boolean {
 
 /** Both are turned the same way. */
 export function differenceBetween(earlier: Frame, later: Frame): Difference {
-  const found = withWholePictures(alignedPatches(earlier, later), earlier, later);
+  const found = withWholePictures(alignedPatches(earlier, later), earlier, later).map((patch) =>
+    patch.bottom <= cardOfBoth(earlier, later) + SHADOW_PX ? patchOf(patch, 'toast') : patch,
+  );
   const pictures = found.filter(({ kind }) => kind === 'picture').map((box) => scaledBox(box, 1 / 2));
   // A dark page is sometimes taken for a dimmed one, but a real dialog or keyboard changes much.
   const changedArea = found.reduce((sum, patch) => sum + (patch.kind === 'picture' ? 0 : areaOf(patch)), 0);
@@ -67,8 +69,14 @@ export function differenceBetween(earlier: Frame, later: Frame): Difference {
   };
 }
 
+/** The bottom edge of a card that both have at their top, or 0. It may be a map's search field, and no notification. */
+function cardOfBoth(...frames: Frame[]): number {
+  const [first = 0, second = 0] = frames.map(({ print }) => print.foreground.notification ?? 0);
+  return first > 0 && Math.abs(first - second) <= 2 ? 2 * Math.max(first, second) : 0;
+}
+
 function alignedPatches(earlier: Frame, later: Frame): Patch[] {
-  const topPx = 2 * hiddenAbove(earlier.print, later.print) + SHADOW_PX;
+  const topPx = cardOfBoth(earlier, later) ? 0 : 2 * hiddenAbove(earlier.print, later.print) + SHADOW_PX;
   const cells = compareCells(earlier.fine, later.fine, topPx);
   const isMuchChanged = cells.sharpCount >= MIN_CELLS_TO_ALIGN || cells.tinted.includes(1);
   const alignment = isMuchChanged ? findAlignment(earlier, later) : null;
@@ -111,5 +119,5 @@ function keptShare(fates: Fate[]): number {
 function fewerThanMax(patches: Patch[]): Patch[] {
   const pictures = patches.filter(({ kind }) => kind === 'picture' || kind === 'floating');
   const others: Box[] = patches.filter((patch) => !pictures.includes(patch));
-  return others.length > 4 * MAX_PATCHES ? [...pictures, patchOf(others.reduce(union), 'block')] : patches;
+  return others.length > MAX_PATCHES ? [...pictures, patchOf(others.reduce(union), 'block')] : patches;
 }

@@ -52,7 +52,12 @@ export class ScreenMemory {
       ]),
     );
     this.#known = [entry, ...this.#known.filter((known) => known !== entry)].slice(0, REMEMBERED_VIEWS);
-    return { view: entry.view, page: entry.page, differences: Object.fromEntries(entry.differences) };
+    return {
+      view: entry.view,
+      page: entry.page,
+      differences: Object.fromEntries(entry.differences),
+      hasPlaceholders: frame.print.hasPlaceholders,
+    };
   }
 
   /** A page is a state of a graph that nobody has drawn, so the matcher finds it among the pages so far. */

@@ -20,11 +20,11 @@ import { findPictures, showsPictures } from '../pictures.ts';
 export type PatchKind =
   /** One photo or frame of a video in place of another. */
   | 'picture'
-  /** A white icon over a picture has come or gone. It may be a part of the picture. */
+  /** A white icon or word over a picture has come or gone. It may be a part of the picture. */
   | 'floating'
   /** What a page does not cover yet while it slides in. */
   | 'slide'
-  /** A low, centred plate with a few words. */
+  /** A centred plate with a few words, or other words on a notification. */
   | 'toast'
   /** The same drawing under a round veil. */
   | 'ripple'
@@ -165,7 +165,7 @@ function isRipple(change: Change): boolean {
   );
 }
 
-/** Low on the screen, anything centred passes for one: of a white toast on a white page, only the words show. */
+/** A centred plate. Of a white one on a white page, only the words show. */
 function isToast(change: Change, earlier: Grey, later: Grey): boolean {
   const { width, height } = later;
   const isCentred = Math.abs(middleX(change) - width / 2) <= 8;
@@ -177,8 +177,9 @@ function isToast(change: Change, earlier: Grey, later: Grey): boolean {
     shareOf(
       change.left + inset,
       change.right - inset,
-      (x) => Math.abs(at(grey, x, y + 2) - at(grey, x, y - 3)) >= 25,
+      (x) => Math.abs(at(grey, x, y + 2) - at(grey, x, y - 3)) >= 15,
     ) > 0.7;
   const hasPlate = (grey: Grey): boolean => hasRim(grey, change.top) && hasRim(grey, change.bottom);
-  return change.top > 0.82 * height || hasPlate(earlier) || hasPlate(later);
+  const isAlone = change.top > 0.82 * height && (isEmpty(earlier, change) || isEmpty(later, change));
+  return isAlone || hasPlate(earlier) || hasPlate(later);
 }

@@ -22,7 +22,7 @@ import { type Patch, patchOf } from './patches.ts';
 const GAP_PX = 56;
 /** So many lines of writing over a picture are a menu or a caption. Fewer may be a subtitle, unless they are on white. */
 const MIN_LINES = 4;
-const ICON_PX = { least: 16, most: 48 };
+const CONTROL_PX = { least: 16, leastOnPlate: 8, most: 48 };
 
 export function withWholePictures(patches: Patch[], earlier: Frame, later: Frame): Patch[] {
   const pictures = grown(
@@ -39,7 +39,7 @@ export function withWholePictures(patches: Patch[], earlier: Frame, later: Frame
     ...pictures.map((box) => patchOf(box, 'picture')),
     ...patches.filter((patch) => !pictures.some((picture) => encloses(picture, patch))),
     ...pictures.flatMap((picture) =>
-      sides.flatMap((frames) => [...writingOver(picture, ...frames), ...iconsOver(picture, ...frames)]),
+      sides.flatMap((frames) => [...writingOver(picture, ...frames), ...controlsOver(picture, ...frames)]),
     ),
   ];
 }
@@ -92,15 +92,22 @@ function writingOver(picture: Box, from: Frame, other: Frame): Patch[] {
     : [];
 }
 
-/** The white icons that `from` has within a picture and `other` lacks, as when a heart has turned red. */
-function iconsOver(picture: Box, from: Frame, other: Frame): Patch[] {
-  const isIcon = (box: Box): boolean =>
-    Math.min(widthOf(box), heightOf(box)) >= ICON_PX.least &&
-    Math.max(widthOf(box), heightOf(box)) <= ICON_PX.most;
-  return from.print.marks
-    .filter(({ kind }) => kind !== 'texture')
-    .map((mark) => scaledBox(mark, 2))
-    .filter((box) => isIcon(box) && overlaps(picture, box) && hasWhite(box, from.fine))
-    .filter((box) => whiteOverlap(box, from.fine, other.fine) < 0.35)
-    .map((box) => patchOf(box, 'floating'));
+/** The white icons and words that `from` has on a picture and `other` lacks, as when a heart turns red or a button says "Following". */
+function controlsOver(picture: Box, from: Frame, other: Frame): Patch[] {
+  const isControl = (box: Box, isPlain: boolean): boolean =>
+    heightOf(box) <= CONTROL_PX.most &&
+    widthOf(box) <= (isPlain ? 2 : 1) * CONTROL_PX.most &&
+    Math.min(widthOf(box), heightOf(box)) >= (isPlain ? CONTROL_PX.leastOnPlate : CONTROL_PX.least);
+  const fates = fatesOf(from.print, other.print);
+  return from.print.marks.flatMap((mark, at) => {
+    const box = scaledBox(mark, 2);
+    const isOnPlate = mark.kind !== 'floating' && groundsIn(from.fine, box)[0].share > 0.25;
+    const isCandidate =
+      fates[at] !== 'same' && overlaps(picture, box) && isControl(box, isOnPlate) && hasWhite(box, from.fine);
+    const isGone =
+      isCandidate &&
+      (isOnPlate || mark.kind !== 'texture') &&
+      whiteOverlap(box, from.fine, other.fine) < (isOnPlate ? 0.5 : 0.35);
+    return isGone ? patchOf(box, 'floating') : [];
+  });
 }

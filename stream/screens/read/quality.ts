@@ -22,6 +22,7 @@ import type { Mark } from './marks.ts';
 /** A secure page is pure black, give or take a codec's noise. */
 const BLACK = 6;
 const FIGURE_CONTRAST = 24;
+const MIN_PLACEHOLDERS_PX = 70;
 /** About 16 to 85 dp. */
 const SPINNER_PX = { least: 6, most: 40 };
 
@@ -39,6 +40,17 @@ export function qualityOf(grey: Grey, marks: Mark[], foreground: Foreground): Ex
   if (isBare && showsPlaceholders(grey, body)) return 'loading';
   if (marks.length <= 40 && showsSpinner(grey, body, marks)) return 'loading';
   return marks.length === 0 && isEven(grey, body) ? 'blank' : 'readable';
+}
+
+/** Some part of the page is still pale bars, though the rest has come. */
+export function hasPlaceholders(grey: Grey, marks: Mark[], { top, bottom }: Foreground): boolean {
+  let free = top;
+  for (const mark of [...marks.filter(({ kind }) => kind !== 'texture'), { top: bottom, bottom }]) {
+    const gap = { left: 4, top: free + 10, right: grey.width - 6, bottom: mark.top - 10 };
+    if (heightOf(gap) >= MIN_PLACEHOLDERS_PX && showsPlaceholders(grey, gap)) return true;
+    free = Math.max(free, mark.bottom);
+  }
+  return false;
 }
 
 function isEven(grey: Grey, body: Box): boolean {

@@ -47,6 +47,7 @@ const MENU_AREA = 0.02;
 const INSET_AREA = 0.12;
 /** As shares of the screen's height. A keypad's display is written larger than a countdown or a hint. */
 const HEIGHT = { smallPrint: 0.026, sticker: 0.1 };
+const LINE_SLACK = 0.004;
 /** How far beyond what has been seen to change a region reaches, across and down: a countdown has more digits. */
 const REACH = { picture: [0.03, 0.015], writing: [0.1, 0.008] } as const;
 
@@ -61,15 +62,18 @@ export function learnMotion(all: Interval[]): Motion {
   );
   const inferred = groupByPlace(sightings)
     .filter((group) => keepsMoving(group, intervals))
-    .map(regionOf);
-  return { regions: [...intervals.flatMap(observedRegions), ...inferred], intervals };
+    .map(regionFrom);
+  return { regions: [...observedRegions(intervals), ...inferred], intervals };
 }
 
 /** The place has changed in each of the newest intervals, whatever was done. A dialog, which dims all places, says nothing. */
 export function isRestless({ intervals }: Motion, place: Box, { action }: Cause): boolean {
-  const restedAt = intervals.findLastIndex(
-    (interval) => !patchesOf(interval).some((patch) => overlaps(widened(patch, ...REACH.picture), place)),
+  const rests = intervals.flatMap((interval, at) =>
+    patchesOf(interval).some((patch) => overlaps(widened(patch, ...REACH.picture), place)) ? [] : at,
   );
+  // Two frames of an animation may happen to be alike, unless they are the same picture altogether.
+  const [last = -1, earlier = -1] = rests.toReversed();
+  const restedAt = patchesOf(intervals[last]).length > 0 ? earlier : last;
   const distinct = action ? [action] : [];
   for (const interval of intervals.slice(restedAt + 1)) {
     const other = interval.action;
@@ -104,20 +108,25 @@ function patchesOf(interval: Interval | undefined): Patch[] {
   return differenceOf(interval)?.patches ?? [];
 }
 
-/** What a second look at the phone saw moving, while the agent was thinking. */
-function observedRegions({ before, after }: Interval): MovingRegion[] {
-  return [before, after].flatMap(({ hints, page }) =>
-    (hints?.moving ?? [])
-      .map(boxOf)
-      .map((box) => ({ ...box, isPicture: heightOf(box) > HEIGHT.sticker, actions: null, pages: [page] })),
+/** What second looks at the phone saw moving. Where the action before would show, one look may have caught its late effect. */
+function observedRegions(intervals: Interval[]): MovingRegion[] {
+  const seen = intervals.flatMap(({ before: { hints, page } }, at) =>
+    (hints?.moving ?? []).map((region) => ({ box: boxOf(region), page, at })),
   );
+  return seen.flatMap(({ box, page, at }) => {
+    const isPicture = heightOf(box) > HEIGHT.sticker;
+    const mayBeEffect =
+      !isPicture && intervals.slice(Math.max(0, at - 1), at + 1).some((cause) => mayHaveChanged(cause, box));
+    const isConfirmed = seen.some((other) => other.at !== at && overlaps(other.box, box));
+    return mayBeEffect && !isConfirmed ? [] : { ...box, isPicture, actions: null, pages: [page] };
+  });
 }
 
 function isUnaccounted(patch: Patch, interval: Interval, previous: Interval | undefined): boolean {
   const isPicture = patch.kind === 'picture';
   if (patch.kind === 'floating' || (!isPicture && heightOf(patch) > HEIGHT.sticker)) return false;
   // What changes during one wait only is the late effect of the action before it.
-  if (isIdle(interval)) return patchesOf(previous).some((earlier) => overlaps(earlier, patch));
+  if (isWithoutAction(interval)) return patchesOf(previous).some((earlier) => overlaps(earlier, patch));
   if (isPicture && areaOf(patch) <= INSET_AREA && !mayHaveChanged(interval, patch)) return true;
   if (!isPicture && interval.action?.type !== 'type' && mayHaveChanged(interval, patch)) return false;
 
@@ -148,15 +157,16 @@ function groupByPlace(sightings: Sighting[]): Sighting[][] {
 /** A player keeps its box, a line of writing keeps its height, and a sticker its spot. */
 function isSamePlace(a: Patch, b: Patch): boolean {
   if (!overlaps(a, b)) return false;
-  const [aspect, larger] = [heightOf(a) - heightOf(b), Math.max(areaOf(a), areaOf(b))];
+  const larger = Math.max(areaOf(a), areaOf(b));
   const isOneLine =
-    Math.abs(a.top - b.top) <= 0.004 && Math.abs(aspect) <= 0.004 && heightOf(a) <= HEIGHT.sticker;
+    Math.max(Math.abs(a.top - b.top), Math.abs(a.bottom - b.bottom)) <= LINE_SLACK &&
+    heightOf(a) <= HEIGHT.sticker;
   return isOneLine || sharedArea(a, b) >= (larger < 0.001 ? 0.25 : 0.55) * larger;
 }
 
 /** A title changes with its page too, but then it rests. */
 function keepsMoving(group: Sighting[], intervals: Interval[]): boolean {
-  const { pages, ...box } = regionOf(group);
+  const { pages, ...box } = regionFrom(group);
   const rests = intervals
     .slice(group.at(-1)?.at)
     .filter(({ after }) => !pages || pages.includes(after.page))
@@ -165,7 +175,7 @@ function keepsMoving(group: Sighting[], intervals: Interval[]): boolean {
   return rests.length <= 2;
 }
 
-function regionOf(group: Sighting[]): MovingRegion {
+function regionFrom(group: Sighting[]): MovingRegion {
   const intervals = group.map(({ interval }) => interval);
   const replaced = group
     .filter(({ patch }) => patch.kind !== 'added' && patch.kind !== 'removed')
@@ -176,13 +186,13 @@ function regionOf(group: Sighting[]): MovingRegion {
   return {
     ...box,
     isPicture: group.some(({ patch }) => patch.kind === 'picture'),
-    actions: replaced.some(isIdle) ? null : replaced.flatMap(({ action }) => action ?? []),
+    actions: replaced.some(isWithoutAction) ? null : replaced.flatMap(({ action }) => action ?? []),
     pages: floats
       ? null
       : intervals.flatMap(({ before, after }) => (before.page === after.page ? [after.page] : [])),
   };
 }
 
-function isIdle({ action }: Cause): boolean {
+function isWithoutAction({ action }: Cause): boolean {
   return action === null || action.type === 'wait';
 }
