@@ -62,7 +62,7 @@ export function addDemo(program: Command): void {
     await stayUp(
       stepwatch,
       flags,
-      `Scripted agents drive three phones, before a scripted judge. ${FREE_PHONE} is free for one of yours, and ${BAZAAR_PHONE} has an app to explore: ${BAZAAR}. A suite runs on three more, and its report is under Compare.`,
+      `Scripted agents drive four phones, before a scripted judge. ${FREE_PHONE} is free for one of yours, and ${BAZAAR_PHONE} has an app to explore: ${BAZAAR}. A suite runs on three more, and its report is under Compare.`,
     );
   });
 }

@@ -38,6 +38,7 @@ const RULES = {
     needs: 3,
     find: ({ loose, repeats }) => withFirstTry(loose, unlessMarching(tailWhile(repeats, isNearlyStill))),
   },
+  flickering: { needs: 3, find: ({ repeats }) => ifComingBack(tailWhile(repeats, isDrifting)) },
   interrupted: { needs: AROUND_ODD_FRAME, find: ({ repeats }) => aroundOddFrame(repeats) },
   playing: { needs: 5, find: ({ loose }) => tailWhile(loose, isPlaying) },
   drifting: {
@@ -102,6 +103,13 @@ function withFirstTry(trail: LoopStep[], still: LoopStep[]): LoopStep[] {
     first.action.type !== 'type' &&
     still.every((step) => alike(step.action, first.action));
   return isTry ? [first, ...still] : still;
+}
+
+/** What has come up away from the finger has gone again, so it was no progress. */
+function ifComingBack(steps: LoopStep[]): LoopStep[] {
+  const hasComeBack = ({ before, after }: LoopStep, at: number): boolean =>
+    before.id !== after.id && steps.slice(0, at).some((earlier) => earlier.before.id === after.id);
+  return steps.some(hasComeBack) && steps.some(isStill) ? steps : [];
 }
 
 /** The steps that end where they began, with at most one other screen between them. */

@@ -56,6 +56,8 @@ export interface Weighed {
 /** Areas are shares of the screen. */
 const AREA = { pop: 0.028, removal: 0.0012, stage: 0.25, wholeScreen: 0.5 };
 const MIN_OVERLAP = 0.6;
+const MIN_THUMBNAILS = 4;
+const TOP_OF_SCREEN = 0.2;
 const MAX_TICKS = 8;
 
 export function isAsClose(resemblance: Resemblance | null | undefined, limit: Resemblance): boolean {
@@ -77,7 +79,10 @@ export function weigh(difference: Difference, earlier: Shown, later: Shown, moti
       case 'floating':
         return isTouched(patch, later);
       case 'toast':
-        return (isTouched(patch, later) || (editsText(later.action) && patch.top < 0.2)) && !isKnown(patch);
+        return (
+          (isTouched(patch, later) || (editsText(later.action) && patch.top < TOP_OF_SCREEN)) &&
+          !isKnown(patch)
+        );
       case 'ripple':
         return !isUnderFinger(later, patch) && !isUnderFinger(earlier, patch) && !isKnown(patch);
       default:
@@ -109,11 +114,13 @@ function resemblanceOf(
   const [first, second] = rest;
   if (first && !hasOverlay) {
     if (growth === 'doubled') return 'doubled';
-    if (isDrift(rest, later, pictures)) return 'drifted';
+    // Where a list's thumbnails have changed too, it shows other things.
+    const mayTick = pictures.length < MIN_THUMBNAILS;
+    if (mayTick && isDrift(rest, later, pictures)) return 'drifted';
     if (!second && areaOf(first) <= AREA.pop && (first.kind === 'added' || first.kind === 'block'))
       return 'popped';
-    if (growth || rest.every(({ kind }) => kind === 'added')) return 'grown';
-    if (rest.length <= MAX_TICKS && rest.every(isTick)) return 'ticked';
+    if ((growth && mayTick) || rest.every(({ kind }) => kind === 'added')) return 'grown';
+    if (mayTick && rest.length <= MAX_TICKS && rest.every(isTick)) return 'ticked';
   }
   if (overlap < MIN_OVERLAP) return null;
   return hasScrolled || rest.some((patch) => patch.kind === 'removed' && !isTick(patch)) ? 'shifted' : 'akin';

@@ -2,7 +2,7 @@
 import { correlate } from './correlate.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import { type Box, type Grey, heightOf, overlaps, padded, widthOf } from './grey.ts';
-import { whiteOverlap } from './read/floating.ts';
+import { isSameWhite } from './read/floating.ts';
 import type { Mark } from './read/marks.ts';
 
 /** `moved` is by scrolling, and `slid` is along its row. `restyled` is the same shape in other colours. `replaced` has another mark in its place. */
@@ -18,7 +18,6 @@ interface Likeness {
 /** A scrolled mark falls between the pixels in another way, so less is asked of it. */
 const SHAPE = { inPlace: 0.86, scrolled: 0.8, recoloured: 0.6, inverted: -0.7 };
 const RESTYLED = 0.4;
-const MIN_WHITE_OVERLAP = 0.5;
 /** A page that is still settling lies this far from its place. */
 const SETTLING_PX = 3;
 
@@ -47,8 +46,7 @@ function findFates({ marks, grey }: Fingerprint, on: Fingerprint): Fate[] {
 }
 
 function fateOf(mark: Mark, source: Grey, on: Fingerprint, reachPx: number): Fate {
-  if (mark.kind === 'floating')
-    return whiteOverlap(mark, source, on.grey) >= MIN_WHITE_OVERLAP ? 'same' : 'gone';
+  if (mark.kind === 'floating') return isSameWhite(mark, source, on.grey) ? 'same' : 'gone';
   const { shape, style } = compare(mark, source, on.grey, 0, 0);
   if (shape >= SHAPE.inPlace) return style < RESTYLED ? 'same' : 'restyled';
 

@@ -126,6 +126,13 @@ test('one second look does not hide what the finger changes, since it may have c
   expect(await resemblanceOf(counts(), tap(900, 2000), { before: { moving } })).toBe('same');
 });
 
+test('writing in a card that stays at the top, as on a map, is no notification', async () => {
+  const card = (words) => pngOf({ ...cart(1), notification: words });
+  expect(
+    await resemblanceOf([card('人民广场'), card('虹桥火车站')], { type: 'type', text: '虹桥' }),
+  ).not.toBe('same');
+});
+
 test('a second look gives what moves, nothing for a still screen, and no answer for a page that was still arriving', async () => {
   const between = async (...screens) =>
     motionBetween(

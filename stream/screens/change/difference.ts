@@ -5,6 +5,7 @@ import { type Fate, fatesOf, isKept } from '../fates.ts';
 import { type Fingerprint, hiddenAbove } from '../fingerprint.ts';
 import { areaOf, type Box, type Grey, overlaps, scaledBox, union } from '../grey.ts';
 import { overlayBetween } from '../match/compare.ts';
+import { isSameWhite } from '../read/floating.ts';
 import { aligned, findAlignment, MAX_SETTLING_PX } from './align.ts';
 import { findPatches, type Patch, patchOf } from './patches.ts';
 import { withWholePictures } from './players.ts';
@@ -34,7 +35,7 @@ const MIN_CELLS_TO_ALIGN = 24;
 /** A notification's shadow reaches this far below it. */
 const SHADOW_PX = 10;
 const MIN_OVERLAY_AREA_PX = 10_000;
-const MIN_ANCHORS = 3;
+const MIN_ANCHORS = 2;
 const MAX_PATCHES = 160;
 
 /** Equal but for the status bar, a caret, a scrollbar and noise. Both are turned the same way. */
@@ -45,8 +46,9 @@ export function isSamePicture(earlier: Grey, later: Grey): boolean {
 
 /** Both are turned the same way. */
 export function differenceBetween(earlier: Frame, later: Frame): Difference {
+  const cardPx = cardOfBoth(earlier, later);
   const found = withWholePictures(alignedPatches(earlier, later), earlier, later).map((patch) =>
-    patch.bottom <= cardOfBoth(earlier, later) + SHADOW_PX ? patchOf(patch, 'toast') : patch,
+    patch.bottom <= cardPx + SHADOW_PX ? patchOf(patch, 'toast') : patch,
   );
   const pictures = found.filter(({ kind }) => kind === 'picture').map((box) => scaledBox(box, 1 / 2));
   // A dark page is sometimes taken for a dimmed one, but a real dialog or keyboard changes much.
@@ -92,7 +94,9 @@ function alignedPatches(earlier: Frame, later: Frame): Patch[] {
 /** A keyboard's suggestions and its row of digits come and go, which says no more than one changed word. */
 function withKeyboardAsOne(patches: Patch[], { print }: Frame): Patch[] {
   const keyboardTop = 2 * (print.foreground.keyboard ?? Infinity);
-  const onKeys: Box[] = patches.filter(({ top, isFaint }) => top >= keyboardTop && !isFaint);
+  const onKeys: Box[] = patches.filter(
+    ({ top, kind, isFaint }) => top >= keyboardTop && kind !== 'toast' && !isFaint,
+  );
   const rest = patches.filter((patch) => !onKeys.includes(patch));
   return onKeys.length > 0 ? [...rest, patchOf(onKeys.reduce(union), 'text')] : rest;
 }
@@ -106,9 +110,12 @@ function fatesOutside(pictures: Box[], from: Frame, on: Frame): Fate[] {
   });
 }
 
+/** Over a video, white writing stays white while its ground changes. */
 function anchorCount(earlier: Frame, later: Frame): number {
   const fates = fatesOf(later.print, earlier.print);
-  return later.print.marks.filter(({ kind }, at) => kind !== 'texture' && fates[at] === 'same').length;
+  const hasStayed = (mark: Box, fate: Fate | undefined): boolean =>
+    fate === 'same' || (fate !== 'moved' && isSameWhite(scaledBox(mark, 2), later.fine, earlier.fine));
+  return later.print.marks.filter((mark, at) => mark.kind !== 'texture' && hasStayed(mark, fates[at])).length;
 }
 
 function keptShare(fates: Fate[]): number {

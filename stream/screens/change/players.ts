@@ -20,8 +20,10 @@ import { type Patch, patchOf } from './patches.ts';
 
 /** Between the things that move in one video, this much may stand still. */
 const GAP_PX = 56;
-/** So many lines of writing over a picture are a menu or a caption. Fewer may be a subtitle, unless they are on white. */
-const MIN_LINES = 4;
+/** So many lines on one ground are a menu or a caption. Fewer may be subtitles, and a live stream's comments have no panel. */
+const MIN_LINES = { onWhite: 2, onDark: 3 };
+/** What is darker is a night scene or a player's bars. */
+const DARKEST_PANEL = 16;
 const CONTROL_PX = { least: 16, leastOnPlate: 8, most: 48 };
 
 export function withWholePictures(patches: Patch[], earlier: Frame, later: Frame): Patch[] {
@@ -86,10 +88,12 @@ function writingOver(picture: Box, from: Frame, other: Frame): Patch[] {
     .filter((line) => encloses(picture, line) && heightOf(line) >= 10 && widthOf(line) >= 24)
     .map((line) => ({ line, ground: groundsIn(from.fine, padded(line, 4))[0] }))
     .filter(({ ground }) => ground.share > 0.5);
-  const isOnWhite = lines.filter(({ ground }) => ground.level >= PAGE_LEVEL).length >= 2;
-  return isOnWhite || lines.length >= MIN_LINES
-    ? [patchOf(lines.map(({ line }) => line).reduce(union), 'block')]
-    : [];
+  if (lines.length < MIN_LINES.onWhite) return [];
+  const all = lines.map(({ line }) => line).reduce(union);
+  const [panel] = groundsIn(from.fine, all);
+  const isOnWhite = lines.filter(({ ground }) => ground.level >= PAGE_LEVEL).length >= MIN_LINES.onWhite;
+  const isOnPanel = lines.length >= MIN_LINES.onDark && panel.share > 0.7 && panel.level >= DARKEST_PANEL;
+  return isOnWhite || isOnPanel ? [patchOf(all, 'block')] : [];
 }
 
 /** The white icons and words that `from` has on a picture and `other` lacks, as when a heart turns red or a button says "Following". */

@@ -5,6 +5,7 @@ import { type Fate, fatesOf, isKept } from '../fates.ts';
 import { type Fingerprint, hiddenAbove } from '../fingerprint.ts';
 import { areaOf, type Box, encloses, padded, sharedArea } from '../grey.ts';
 import { findPictures } from '../pictures.ts';
+import { isSameWhite } from '../read/floating.ts';
 import type { Mark } from '../read/marks.ts';
 import { cellsOf, type Portrait } from './portrait.ts';
 
@@ -28,6 +29,9 @@ export interface Pairing {
   findings: Finding[];
 }
 
+/** A page with a photo for its ground is no picture. It gives itself away when so many findings on it have scrolled. */
+const SCROLLED_ON_PAGE = 6;
+
 /** One for each of the state's pictures. */
 export function pair(screen: Fingerprint, portrait: Portrait): Pairing[] {
   const screenFates = portrait.prints.map((picture) => fatesOf(screen, picture));
@@ -37,28 +41,37 @@ export function pair(screen: Fingerprint, portrait: Portrait): Pairing[] {
     return cells.filter((cell) => portrait.restless.has(cell)).length >= cells.length / 2;
   });
   return portrait.prints.map((picture, index) => {
-    const hiddenPx = hiddenAbove(screen, picture);
     const findings = [
       ...findingsOf('state', picture.marks, fatesOf(picture, screen), portrait.isLoose[index]),
       ...findingsOf('screen', screen.marks, screenFates[index], isExcused),
     ];
-    const isPage = ({ mark }: Finding): boolean =>
-      mark.kind !== 'floating' && mark.top >= hiddenPx && !isInPicture(mark, changedPictures);
-    // A page with a photo for its ground is no picture. It gives itself away when its writing scrolls.
-    const scrolled = findings.filter(({ fate, mark }) => fate === 'moved' && mark.kind !== 'texture');
-    const changedPictures = findPictures(
-      compareCells(picture.grey, screen.grey, 0),
-      picture.grey,
-      screen.grey,
-    ).filter((box) => scrolled.filter(({ mark }) => encloses(box, mark)).length < 6);
-    return {
-      screen,
-      picture,
-      portrait,
-      changedPictures,
-      findings: findings.filter((each) => each.kept || isPage(each)),
-    };
+    return { screen, picture, portrait, ...onWhatStaysPut(findings, screen, picture) };
   });
+}
+
+/** Leaves out what a notification hides, and what may be part of a photo or a video that has changed. */
+function onWhatStaysPut(
+  all: Finding[],
+  screen: Fingerprint,
+  picture: Fingerprint,
+): Pick<Pairing, 'changedPictures' | 'findings'> {
+  const scrolled = all.filter(({ fate, mark }) => fate === 'moved' && mark.kind !== 'texture');
+  const changedPictures = findPictures(
+    compareCells(picture.grey, screen.grey, 0),
+    picture.grey,
+    screen.grey,
+  ).filter((box) => scrolled.filter(({ mark }) => encloses(box, mark)).length < SCROLLED_ON_PAGE);
+  const hiddenPx = hiddenAbove(screen, picture);
+  const findings = all.flatMap((finding): Finding | [] => {
+    const { mark, kept } = finding;
+    if (kept) return finding;
+    if (mark.top < hiddenPx) return [];
+    if (mark.kind !== 'floating' && !isInPicture(mark, changedPictures)) return finding;
+    // A white control looks like another when the video behind it has changed.
+    const hasStayed = mark.kind !== 'texture' && isSameWhite(mark, screen.grey, picture.grey);
+    return hasStayed ? { ...finding, fate: 'same', kept: true, lost: false } : [];
+  });
+  return { changedPictures, findings };
 }
 
 export function isInPicture(box: Box, pictures: Box[]): boolean {

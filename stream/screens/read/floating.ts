@@ -1,5 +1,6 @@
 /** Finds the white icons and words that float over a video or a photo. The picture's own edges hide them from `findInk`. */
 import { findBlobs } from '../blobs.ts';
+import { correlate } from '../correlate.ts';
 import {
   type Box,
   contentBox,
@@ -54,6 +55,11 @@ export function findFloating(fine: Grey, plain: Box[]): Box[] {
 
 export function hasWhite(box: Box, grey: Grey): boolean {
   return rangeIn(grey, box)[1] >= WHITE;
+}
+
+/** The same white drawing is in this box on both pictures. A patch of sky is white too, but of another shape. */
+export function isSameWhite(box: Box, a: Grey, b: Grey): boolean {
+  return whiteOverlap(box, a, b) > 0.45 && correlate(padded(box, 1), a, b, 0, 0).shape > 0.6;
 }
 
 /** How far the white in a box is the same on two pictures, from 0 to 1. */
