@@ -5,6 +5,7 @@ import type { Label, Reason } from './assess/labels.ts';
 import type { Tally } from './assess/metrics.ts';
 import type { Access } from './decode/access.ts';
 import type { Loop } from './loops/watch.ts';
+import type { Resemblance } from './motion/resemblance.ts';
 import type { Region } from './screens/grey.ts';
 import type { Hints } from './screens/match/hints.ts';
 import type { Match, Quality } from './screens/sight.ts';
@@ -50,6 +51,8 @@ export interface Evidence {
   viewChanged: boolean | null;
   /** Where the screen changed by itself, which did not count. Steps of the first recogniser lack it. */
   setAside?: Region[];
+  /** How close the screen comes to the newest like it. Null if the run has had none. */
+  resemblance?: Resemblance | null;
   match: Match | null;
   /** The first step of the recovery episode that this one belongs to. */
   strayedAt: number | null;

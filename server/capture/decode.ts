@@ -43,13 +43,14 @@ export async function verifyPicture(bytes: Buffer, name: string): Promise<Size> 
   return { width, height };
 }
 
-export async function decodePicture(bytes: Buffer, name: string): Promise<Decoded> {
+/** `printOf` may know the fingerprint already. */
+export async function decodePicture(bytes: Buffer, name: string, printOf = fingerprintOf): Promise<Decoded> {
   const { width, height } = await inspectPicture(bytes, name);
   const fine = await explained(name, async () => {
     const rgba = await openPicture(bytes).ensureAlpha().raw().toBuffer();
     return shrink(rgba, { width, height }, fineSize({ width, height }));
   });
-  return { size: { width, height }, fine, print: fingerprintOf(fine) };
+  return { size: { width, height }, fine, print: printOf(fine) };
 }
 
 /** Gives a failure of `read` a message that names the picture. */

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import type { Graph } from '../../stream/graph/schema.ts';
 import { ScreenMemory } from '../../stream/screens/change/memory.ts';
 import { motionBetween } from '../../stream/screens/change/second-look.ts';
-import type { Fingerprint } from '../../stream/screens/fingerprint.ts';
+import { type Fingerprint, fingerprintOf } from '../../stream/screens/fingerprint.ts';
 import type { Region } from '../../stream/screens/grey.ts';
 import { Atlas, type KnownState } from '../../stream/screens/match/atlas.ts';
 import type { Hints } from '../../stream/screens/match/hints.ts';
@@ -92,7 +92,7 @@ export function createEyes(dataFolder: string | null): Eyes {
     },
     async look(watch, file, hints) {
       const { memory, atlas } = watches.get(watch) ?? { memory: new ScreenMemory(), atlas: null };
-      const { size, fine, print } = await decode(file);
+      const { size, fine, print } = await decode(file, (grey) => memory.recall(grey) ?? fingerprintOf(grey));
       const match = (await atlas)?.locate(print, hints) ?? null;
       const quality = match ? 'readable' : print.quality;
       return { size, quality, match, ...memory.identify({ fine, print }, hints) };
@@ -103,8 +103,8 @@ export function createEyes(dataFolder: string | null): Eyes {
   };
 }
 
-function decode(file: string): Promise<Decoded> {
-  return fewAtOnce(async () => decodePicture(await readPictureFile(file), file));
+function decode(file: string, printOf?: typeof fingerprintOf): Promise<Decoded> {
+  return fewAtOnce(async () => decodePicture(await readPictureFile(file), file, printOf));
 }
 
 async function buildAtlas(states: Graph['states'], dataFolder: string | null): Promise<Atlas> {

@@ -161,7 +161,7 @@ export class LiveRun {
   observe(capture: Promise<Capture>): void {
     this.#sighted = true;
     this.#awaits &&= 'silence';
-    this.#motion.start();
+    this.#motion.start(() => this.#isInDoubt);
     this.#show('observation', keepShot(this.#context.store.pictures, capture));
   }
 
@@ -205,6 +205,12 @@ export class LiveRun {
     await Promise.all([this.analysis.close(), this.#camera.close()]);
     if (success !== undefined) this.record({ type: 'outcome', source: 'harness', success });
     this.record({ type: 'run_ended', status, cause });
+  }
+
+  /** The newest screen is nearly one that the run has had, and it is not known what made the difference. */
+  get #isInDoubt(): boolean {
+    const resemblance = this.report.steps.at(-1)?.evidence.resemblance ?? 'same';
+    return resemblance !== 'same';
   }
 
   #tick(): void {

@@ -14,7 +14,7 @@ const SETTLE_MS = 500;
 /** A countdown ticks at least once in this time. */
 const TICK_MS = 1100;
 const POLL_MS = 100;
-/** Screenshots cost the phone time, so only one of so many of the agent's is followed by ours. */
+/** Screenshots cost the phone time, so at most one of so many of the agent's is followed by ours. */
 const LOOK_EVERY = 3;
 
 export class MotionWatch {
@@ -34,15 +34,15 @@ export class MotionWatch {
     this.#report = report;
   }
 
-  /** The agent has its screenshot. Without video, nothing is found out. */
-  start(): void {
+  /** The agent has its screenshot. Without video, nothing is found out. `isInDoubt` says whether a look would settle anything. */
+  start(isInDoubt: () => boolean): void {
     this.stop();
     this.#sinceLook += 1;
     if (!this.#phone.video.source) return;
     this.#watching = new AbortController();
     const { signal } = this.#watching;
     // What is not seen here is still learnt from the steps, so a failure is no gap in the run.
-    this.#watch(signal).then(
+    this.#watch(isInDoubt, signal).then(
       (moving) => moving && !signal.aborted && this.#report(moving),
       () => {},
     );
@@ -53,7 +53,7 @@ export class MotionWatch {
     this.#watching?.abort();
   }
 
-  async #watch(signal: AbortSignal): Promise<Region[] | null> {
+  async #watch(isInDoubt: () => boolean, signal: AbortSignal): Promise<Region[] | null> {
     const { video } = this.#phone;
     await sleep(SETTLE_MS, null, { signal });
     const settled = video.backlog.at(-1);
@@ -61,7 +61,7 @@ export class MotionWatch {
       if (waitedMs >= TICK_MS) return video.source ? [] : null;
       await sleep(POLL_MS, null, { signal });
     }
-    if (this.#sinceLook < LOOK_EVERY) return null;
+    if (this.#sinceLook < LOOK_EVERY || !isInDoubt()) return null;
 
     this.#sinceLook = 0;
     const [first] = await Promise.all([this.#screenshot(), sleep(TICK_MS, null, { signal })]);

@@ -4,7 +4,7 @@ import type { StepEvent, StepRecord } from '../events.ts';
 import { isInside, isNearer, type TaskMap } from '../graph/task.ts';
 import type { TaskProgress } from '../loops/trail.ts';
 import { emptyLoopWatch, type Loop, type LoopWatch, watchLoops } from '../loops/watch.ts';
-import { changeOf, setAsideOn } from '../motion/history.ts';
+import { changeOf, closestTo } from '../motion/history.ts';
 import { isAsClose } from '../motion/resemblance.ts';
 import { regionOf } from '../screens/grey.ts';
 import { type Sight, stateOf } from '../screens/sight.ts';
@@ -52,6 +52,7 @@ export function advance(given: Course, step: SeenStep, seen: Sight): [Course, St
   const { action, actions, size } = facts;
   const origin = originOf(step, course);
   const change = origin && changeOf({ action, size, before: origin, after: seen }, course.loops.steps);
+  const closest = closestTo({ action, size, before: origin ?? step.before, after: seen }, course.loops.steps);
   const viewChanged = !isAsClose(change?.resemblance, 'playing');
   const outcome = withExpectation(
     seen,
@@ -112,10 +113,8 @@ export function advance(given: Course, step: SeenStep, seen: Sight): [Course, St
       fault: outcome.fault ?? null,
       judgedPicture: outcome.picture,
       viewChanged: origin && outcome.view !== null ? viewChanged : null,
-      setAside: setAsideOn(
-        { action, size, before: origin ?? step.before, after: seen },
-        course.loops.steps,
-      ).map(regionOf),
+      setAside: closest?.setAside.map(regionOf) ?? [],
+      resemblance: closest?.resemblance ?? null,
       match: outcome.match,
       strayedAt: strays ? step.index : course.strayedAt,
     },

@@ -1,6 +1,5 @@
 /** A run's recent steps, seen in the light of all that is known by now about what moves by itself. */
 import type { Action, Size } from '../actions.ts';
-import type { Patch } from '../screens/change/patches.ts';
 import type { Sight } from '../screens/sight.ts';
 import { causeOf } from './finger.ts';
 import { type Interval, learnMotion, type Motion } from './regions.ts';
@@ -24,10 +23,15 @@ export function screensOf(steps: PastStep[]): [before: Screen, after: Screen][] 
   const screens: Screen[] = [];
   const motion = learnMotion(intervalsOf(steps));
   const show = (shown: Shown): Screen => {
-    const comparisons = screens.toReversed().flatMap((earlier): [Screen, Weighed][] => {
-      const weighed = compareShown(earlier, shown, motion);
-      return weighed ? [[earlier, weighed]] : [];
-    });
+    // Of the screens that are one picture, the newest stands for all.
+    const newest = new Map(screens.map((screen) => [screen.sight.view, screen]));
+    const comparisons = screens
+      .filter((screen) => newest.get(screen.sight.view) === screen)
+      .reverse()
+      .flatMap((earlier): [Screen, Weighed][] => {
+        const weighed = compareShown(earlier, shown, motion);
+        return weighed ? [[earlier, weighed]] : [];
+      });
     screens.push({ ...shown, comparisons: new Map(comparisons) });
     return screens.at(-1) as Screen;
   };
@@ -45,14 +49,15 @@ export function changeOf(step: PastStep, earlierSteps: PastStep[]): Weighed | nu
   return compareShown(before, shownAfter(step), learnMotion(intervalsOf([...earlierSteps, step])));
 }
 
-/** What was left out in comparing a step's last screen: with the one before, or else with an earlier visit of its view. */
-export function setAsideOn(step: PastStep, earlierSteps: PastStep[]): Patch[] {
+/** How a step's last screen differs from the one before, or else from an earlier visit of its view. Null if it is new. */
+export function closestTo(step: PastStep, earlierSteps: PastStep[]): Weighed | null {
   const motion = learnMotion(intervalsOf([...earlierSteps, step]));
-  const against = (earlier: Shown): Weighed | null => compareShown(earlier, shownAfter(step), motion);
-  const change = against(shownBefore(step));
-  if (isAsClose(change?.resemblance, 'grown')) return change?.setAside ?? [];
-  const visits = earlierSteps.map((earlier) => against(shownAfter(earlier)));
-  return visits.findLast((visit) => isAsClose(visit?.resemblance, 'restless'))?.setAside ?? [];
+  const earlier = [...earlierSteps.map((each) => shownAfter(each)), shownBefore(step)].reverse();
+  for (const shown of earlier) {
+    const weighed = compareShown(shown, shownAfter(step), motion);
+    if (isAsClose(weighed?.resemblance, 'grown')) return weighed;
+  }
+  return null;
 }
 
 /** For two screens apart from any step. */

@@ -68,8 +68,9 @@ export function learnMotion(all: Interval[]): Motion {
 
 /** The place has changed in each of the newest intervals, whatever was done. A dialog, which dims all places, says nothing. */
 export function isRestless({ intervals }: Motion, place: Box, { action }: Cause): boolean {
+  const around = widened(place, ...REACH.picture);
   const rests = intervals.flatMap((interval, at) =>
-    patchesOf(interval).some((patch) => overlaps(widened(patch, ...REACH.picture), place)) ? [] : at,
+    patchesOf(interval).some((patch) => overlaps(patch, around)) ? [] : at,
   );
   // Two frames of an animation may happen to be alike, unless they are the same picture altogether.
   const [last = -1, earlier = -1] = rests.toReversed();

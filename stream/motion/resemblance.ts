@@ -58,6 +58,8 @@ const AREA = { pop: 0.028, removal: 0.0012, stage: 0.25, wholeScreen: 0.5 };
 const MIN_OVERLAP = 0.6;
 const MIN_THUMBNAILS = 4;
 const TOP_OF_SCREEN = 0.2;
+/** More patches than these do not all move by themselves, and most pairs of screens have more. */
+const MAX_EXPLAINED = 20;
 const MAX_TICKS = 8;
 
 export function isAsClose(resemblance: Resemblance | null | undefined, limit: Resemblance): boolean {
@@ -68,6 +70,9 @@ export function isAsClose(resemblance: Resemblance | null | undefined, limit: Re
 
 export function weigh(difference: Difference, earlier: Shown, later: Shown, motion: Motion): Weighed {
   const { patches } = difference;
+  if (patches.filter(({ kind }) => kind !== 'picture' && kind !== 'floating').length > MAX_EXPLAINED)
+    return { resemblance: resemblanceOf(difference, patches, later, []), setAside: [], remaining: patches };
+
   const regions = motion.regions.filter(({ pages }) => !pages || pages.includes(later.sight.page));
   const isKnown = (patch: Patch): boolean => regions.some((region) => accountsFor(region, patch, later));
   const counts = (patch: Patch): boolean => {
@@ -99,7 +104,8 @@ export function weigh(difference: Difference, earlier: Shown, later: Shown, moti
   if (remaining.length === 0) return weighed(pictures.every(isKnown) ? 'same' : 'playing');
   const rest = remaining.filter(
     (patch) =>
-      !isHighlight(patch, earlier, later) && !(mayDrift(patch, later) && isRestless(motion, patch, later)),
+      !isHighlight(patch, earlier, later) &&
+      !(remaining.length <= MAX_TICKS && mayDrift(patch, later) && isRestless(motion, patch, later)),
   );
   return weighed(rest.length === 0 ? 'restless' : resemblanceOf(difference, rest, later, pictures));
 }

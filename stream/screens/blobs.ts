@@ -1,5 +1,5 @@
 import type { Size } from '../actions.ts';
-import { type Box, union } from './grey.ts';
+import type { Box } from './grey.ts';
 
 export interface Blob extends Box {
   pixelCount: number;
@@ -47,8 +47,13 @@ function link(run: Run, upper: Run): void {
   const [from, to] = [lastOf(run), lastOf(upper)];
   if (from === to) return;
   from.link = to;
-  const { left, top, right, bottom } = union(from.blob, to.blob);
-  to.blob = { left, top, right, bottom, pixelCount: from.blob.pixelCount + to.blob.pixelCount };
+  // This runs for every row of every letter, so the blob grows in place.
+  const [part, whole] = [from.blob, to.blob];
+  whole.left = Math.min(whole.left, part.left);
+  whole.top = Math.min(whole.top, part.top);
+  whole.right = Math.max(whole.right, part.right);
+  whole.bottom = Math.max(whole.bottom, part.bottom);
+  whole.pixelCount += part.pixelCount;
 }
 
 function lastOf(run: Run): Run {

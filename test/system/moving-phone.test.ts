@@ -42,11 +42,13 @@ test('a second look finds the video while the agent thinks, and a dead tap over 
   const { id } = await api.post('/runs', { graph: 'teahouse', task: 'fill-cart' });
   const looked = vi.spyOn(stepwatch.monitor.eyes, 'motionBetween');
   await step(commandFor('launcher-menu'));
+  await step('input tap 540 1400');
   await expect.poll(() => looked.mock.settledResults.at(-1)?.type).toBe('fulfilled');
   await step('input tap 540 1400');
 
-  const [, dead] = (await api.post(`/runs/${id}/finish`)).steps;
+  const [, first, dead] = (await api.post(`/runs/${id}/finish`)).steps;
   const player = VIDEOS.menu.map((share) => expect.closeTo(share, 1));
+  expect(first.reason).toBe('no_effect');
   expect(dead).toMatchObject({
     from: 'menu',
     to: 'menu',

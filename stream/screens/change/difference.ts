@@ -28,6 +28,8 @@ export interface Difference {
   hasScrolled: boolean;
   /** The share of one side's icons and lines that the other has too, wherever they have scrolled. */
   overlap: number;
+  /** The patches may lack details. */
+  isRough?: boolean;
 }
 
 /** With fewer changed cells there is nothing that an alignment could explain. */
@@ -35,6 +37,7 @@ const MIN_CELLS_TO_ALIGN = 24;
 /** A notification's shadow reaches this far below it. */
 const SHADOW_PX = 10;
 const MIN_OVERLAY_AREA_PX = 10_000;
+const FAR_CELLS = 250;
 const MIN_ANCHORS = 2;
 const MAX_PATCHES = 160;
 
@@ -44,12 +47,18 @@ export function isSamePicture(earlier: Grey, later: Grey): boolean {
   return cells.sharpCount < MIN_CELLS_TO_ALIGN && findPatches(cells, earlier, later).length === 0;
 }
 
-/** Both are turned the same way. */
-export function differenceBetween(earlier: Frame, later: Frame): Difference {
+/** Both are turned the same way. A `rough` answer, which is much quicker, has no details of screens that are far apart. */
+export function differenceBetween(
+  earlier: Frame,
+  later: Frame,
+  detail: 'rough' | 'full' = 'full',
+): Difference {
   const cardPx = cardOfBoth(earlier, later);
-  const found = withWholePictures(alignedPatches(earlier, later), earlier, later).map((patch) =>
-    patch.bottom <= cardPx + SHADOW_PX ? patchOf(patch, 'toast') : patch,
-  );
+  const found = withWholePictures(
+    alignedPatches(earlier, later, detail === 'rough' ? FAR_CELLS : Infinity),
+    earlier,
+    later,
+  ).map((patch) => (patch.bottom <= cardPx + SHADOW_PX ? patchOf(patch, 'toast') : patch));
   const pictures = found.filter(({ kind }) => kind === 'picture').map((box) => scaledBox(box, 1 / 2));
   // A dark page is sometimes taken for a dimmed one, but a real dialog or keyboard changes much.
   const changedArea = found.reduce((sum, patch) => sum + (patch.kind === 'picture' ? 0 : areaOf(patch)), 0);
@@ -64,6 +73,7 @@ export function differenceBetween(earlier: Frame, later: Frame): Difference {
       ...scaledBox(patch, 1 / later.fine.width, 1 / later.fine.height),
     })),
     isAnchored: !pictures.some(isMostOfScreen) || anchorCount(earlier, later) >= MIN_ANCHORS,
+    isRough: detail === 'rough',
     hasOverlay,
     growth: !isLonger ? null : keptShare(fresh) >= 0.9 && fresh.includes('moved') ? 'doubled' : 'longer',
     hasScrolled: old.filter((fate) => fate === 'moved').length >= 2,
@@ -77,14 +87,14 @@ function cardOfBoth(...frames: Frame[]): number {
   return first > 0 && Math.abs(first - second) <= 2 ? 2 * Math.max(first, second) : 0;
 }
 
-function alignedPatches(earlier: Frame, later: Frame): Patch[] {
+function alignedPatches(earlier: Frame, later: Frame, maxCells: number): Patch[] {
   const topPx = cardOfBoth(earlier, later) ? 0 : 2 * hiddenAbove(earlier.print, later.print) + SHADOW_PX;
   const cells = compareCells(earlier.fine, later.fine, topPx);
   const isMuchChanged = cells.sharpCount >= MIN_CELLS_TO_ALIGN || cells.tinted.includes(1);
   const alignment = isMuchChanged ? findAlignment(earlier, later) : null;
-  if (!alignment) return findPatches(cells, earlier.fine, later.fine);
+  if (!alignment) return findPatches(cells, earlier.fine, later.fine, maxCells);
   const moved = aligned(earlier.fine, later.fine, alignment, cells);
-  const patches = findPatches(compareCells(moved, later.fine, topPx), moved, later.fine);
+  const patches = findPatches(compareCells(moved, later.fine, topPx), moved, later.fine, maxCells);
   const { dx } = alignment;
   const { width, height } = later.fine;
   const uncovered = { left: dx < 0 ? 0 : width - dx, top: 0, right: dx < 0 ? -dx : width, bottom: height };

@@ -1,5 +1,7 @@
 /** Remembers the screens of one run, and sets each new one against those that it resembles. */
 import { sort } from 'd3-array';
+import type { Fingerprint } from '../fingerprint.ts';
+import type { Grey } from '../grey.ts';
 import { Atlas, likelyState } from '../match/atlas.ts';
 import { type Hints, knownHintsOf } from '../match/hints.ts';
 import { distanceBetween, type Sketch } from '../match/sketch.ts';
@@ -28,6 +30,12 @@ export class ScreenMemory {
     this.#nextView = firstView;
   }
 
+  /** The newest screen's fingerprint, if this is the same picture again. */
+  recall(fine: Grey): Fingerprint | undefined {
+    const [newest] = this.#known;
+    return newest?.fine.width === fine.width && isSamePicture(newest.fine, fine) ? newest.print : undefined;
+  }
+
   identify(frame: Frame, hints: Hints = {}): Identity {
     if (frame.print.quality === 'protected') return NO_IDENTITY;
     const comparable = this.#known.filter(({ fine }) => fine.width === frame.fine.width);
@@ -46,10 +54,7 @@ export class ScreenMemory {
       ...new Set([...comparable.slice(0, 1), ...ofPage, ...alike, ...nearest('rows', COMPARED.rowsAlike)]),
     ].filter((known) => known !== entry);
     entry.differences = new Map(
-      others.map((known) => [
-        known.view,
-        entry.differences.get(known.view) ?? differenceBetween(known, entry),
-      ]),
+      others.map((known) => [known.view, differenceTo(entry, known, known === comparable[0])]),
     );
     this.#known = [entry, ...this.#known.filter((known) => known !== entry)].slice(0, REMEMBERED_VIEWS);
     return {
@@ -69,4 +74,12 @@ export class ScreenMemory {
     const page = likelyState(new Atlas(pages).locate(print, hints))?.state ?? view;
     return { fine, print, hints, view, page: Number(page), differences: new Map() };
   }
+}
+
+/** What moves by itself is learnt from the screen just before, however far apart the two are. */
+function differenceTo(entry: Known, earlier: Known, isPrevious: boolean): Difference {
+  const known = entry.differences.get(earlier.view);
+  return known && !(isPrevious && known.isRough)
+    ? known
+    : differenceBetween(earlier, entry, isPrevious ? 'full' : 'rough');
 }

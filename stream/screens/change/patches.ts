@@ -3,9 +3,11 @@ import type { Size } from '../../actions.ts';
 import { type Blob, findBlobs } from '../blobs.ts';
 import { CELL_PX, type ChangedCells, inPixels, SHARP_CONTRAST } from '../cells.ts';
 import {
+  areaOf,
   at,
   type Box,
   clipped,
+  contentBox,
   type Grey,
   heightOf,
   middleX,
@@ -49,14 +51,19 @@ const MIN_TINT_CELLS = 120;
 const RIPPLE = { contrast: 90, leastPx: 28, mostPx: 128 };
 const TEXT = { figurePx: { width: 64, height: 48 }, smallPrintDensity: 4.2 };
 
-/** Leaves out a caret and a codec's noise. */
-export function findPatches(cells: ChangedCells, earlier: Grey, later: Grey): Patch[] {
+/** Leaves out a caret and a codec's noise. Where more writing than `maxCells` has changed, it is all one patch. */
+export function findPatches(cells: ChangedCells, earlier: Grey, later: Grey, maxCells = Infinity): Patch[] {
   const pictures = findPictures(cells, earlier, later);
+  const sharp = outsideOf(pictures, cells.sharp, cells);
+  const writingCount = sharp.reduce((sum, isSharp, cell) => sum + (cells.resurfaced[cell] ? 0 : isSharp), 0);
+  if (writingCount > maxCells && pictures.every((box) => areaOf(box) < later.pixels.length / 4))
+    return [patchOf(contentBox(later), 'block')];
+
   const tints = findBlobs(outsideOf(pictures, cells.tinted, cells), cells, 2).filter(
     ({ pixelCount }) => pixelCount >= MIN_TINT_CELLS,
   );
   const changes = findBlobs(
-    quartered(outsideOf(pictures, cells.sharp, cells), earlier, later),
+    quartered(sharp, earlier, later),
     { width: 2 * cells.width, height: 2 * cells.height },
     2,
   )
