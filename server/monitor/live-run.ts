@@ -61,6 +61,7 @@ type Untimed<T> = T extends unknown ? Omit<T, 'at'> : never;
 const TICK_MS = 250;
 /** The silence that ends a step. An agent whose screenshots we see gets time to take the next one itself. */
 const QUIET_MS = { blind: 1500, sighted: 5000 };
+const BUSY_LAG_MS = 100;
 const DISPLAY_MS = 3000;
 /** A screenshot waits no longer for the name of its activity. */
 const FOCUS_MS = 600;
@@ -207,10 +208,10 @@ export class LiveRun {
     this.record({ type: 'run_ended', status, cause });
   }
 
-  /** The newest screen is nearly one that the run has had, and it is not known what made the difference. */
+  /** The newest screen is nearly one that the run has had, and it is not known what made the difference. A busy monitor lets it be. */
   get #isInDoubt(): boolean {
     const resemblance = this.report.steps.at(-1)?.evidence.resemblance ?? 'same';
-    return resemblance !== 'same';
+    return resemblance !== 'same' && this.lagMs < BUSY_LAG_MS;
   }
 
   #tick(): void {

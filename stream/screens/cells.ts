@@ -69,19 +69,20 @@ function classifyCell(
   const old = earlier.pixels;
   const fresh = later.pixels;
   let sum = 0;
-  let largest = 0;
+  let sharpCount = 0;
   let differing = 0;
   for (let y = 0, start = firstPixel; y < CELL_PX; y++, start += later.width) {
     for (let index = start; index < start + CELL_PX; index++) {
       const difference = (fresh[index] as number) - (old[index] as number);
       const size = Math.abs(difference);
       sum += difference;
-      if (size > largest) largest = size;
-      if (size > NOISE_CONTRAST) differing += 1;
+      // Without branches, which a photo's pixels would keep the processor guessing at.
+      sharpCount += (SHARP_CONTRAST - 1 - size) >>> 31;
+      differing += (NOISE_CONTRAST - size) >>> 31;
     }
   }
   if (differing >= RESURFACED_SHARE * CELL_PX ** 2) cells.resurfaced[cell] = 1;
-  if (largest >= SHARP_CONTRAST) {
+  if (sharpCount > 0) {
     cells.sharp[cell] = 1;
     cells.sharpCount += 1;
   } else if (Math.abs(sum) >= TINT_CONTRAST * CELL_PX ** 2) {

@@ -1,5 +1,6 @@
 /** Remembers the screens of one run, and sets each new one against those that it resembles. */
 import { sort } from 'd3-array';
+import { fatesOf, isKept } from '../fates.ts';
 import type { Fingerprint } from '../fingerprint.ts';
 import type { Grey } from '../grey.ts';
 import { Atlas, likelyState } from '../match/atlas.ts';
@@ -20,6 +21,8 @@ interface Known extends Frame {
 const REMEMBERED_VIEWS = 48;
 /** A screen is compared with the one before it, with the newest views of its page, and with those that look most alike. */
 const COMPARED = { ofPage: 4, alike: 3, rowsAlike: 2 };
+
+const MIN_SHARED = { share: 0.3, marks: 20 };
 
 export class ScreenMemory {
   /** The newest first. */
@@ -51,7 +54,11 @@ export class ScreenMemory {
 
     const ofPage = comparable.filter(({ page }) => page === entry.page).slice(0, COMPARED.ofPage + 1);
     const others = [
-      ...new Set([...comparable.slice(0, 1), ...ofPage, ...alike, ...nearest('rows', COMPARED.rowsAlike)]),
+      ...new Set([
+        ...comparable.slice(0, 1),
+        ...ofPage,
+        ...[...alike, ...nearest('rows', COMPARED.rowsAlike)].filter((known) => mayBeAlike(known, entry)),
+      ]),
     ].filter((known) => known !== entry);
     entry.differences = new Map(
       others.map((known) => [known.view, differenceTo(entry, known, known === comparable[0])]),
@@ -82,4 +89,12 @@ function differenceTo(entry: Known, earlier: Known, isPrevious: boolean): Differ
   return known && !(isPrevious && known.isRough)
     ? known
     : differenceBetween(earlier, entry, isPrevious ? 'full' : 'rough');
+}
+
+/** It spares comparing the pixels of screens that share little of their writing. */
+function mayBeAlike(earlier: Frame, later: Frame): boolean {
+  const fates = fatesOf(later.print, earlier.print).filter(
+    (_, at) => later.print.marks[at]?.kind !== 'texture',
+  );
+  return fates.filter(isKept).length >= Math.min(MIN_SHARED.marks, MIN_SHARED.share * fates.length);
 }

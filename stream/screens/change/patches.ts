@@ -98,14 +98,22 @@ function quartered(sharp: Uint8Array, { pixels: old }: Grey, { pixels: fresh, wi
   const [columns, side] = [width / CELL_PX, CELL_PX / 2];
   for (let cell = sharp.indexOf(1); cell >= 0; cell = sharp.indexOf(1, cell + 1)) {
     const [left, top] = [(cell % columns) * CELL_PX, Math.floor(cell / columns) * CELL_PX];
-    for (let y = top; y < top + CELL_PX; y++) {
-      for (let x = left, index = y * width + left; x < left + CELL_PX; x++, index++) {
-        if (Math.abs((fresh[index] as number) - (old[index] as number)) >= SHARP_CONTRAST)
-          quarters[((y / side) | 0) * 2 * columns + ((x / side) | 0)] = 1;
-      }
+    for (let y = top; y < top + CELL_PX; y += side) {
+      for (let x = left; x < left + CELL_PX; x += side)
+        quarters[(y / side) * 2 * columns + x / side] = Number(
+          differsSharply(old, fresh, y * width + x, width),
+        );
     }
   }
   return quarters;
+}
+
+function differsSharply(old: Uint8Array, fresh: Uint8Array, firstPixel: number, width: number): boolean {
+  for (let start = firstPixel; start < firstPixel + (width * CELL_PX) / 2; start += width) {
+    for (let index = start; index < start + CELL_PX / 2; index++)
+      if (Math.abs((fresh[index] as number) - (old[index] as number)) >= SHARP_CONTRAST) return true;
+  }
+  return false;
 }
 
 interface Change extends Blob {
