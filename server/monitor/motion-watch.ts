@@ -3,6 +3,7 @@
  * If so, two screenshots of our own tell where.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Region } from '../../stream/screens/grey.ts';
 import type { Remote } from '../adb/remote.ts';
 import { pictureIn } from '../capture/screencap.ts';
@@ -16,6 +17,9 @@ const TICK_MS = 1100;
 const POLL_MS = 100;
 /** Screenshots cost the phone time, so at most one of so many of the agent's is followed by ours. */
 const LOOK_EVERY = 3;
+
+/** However many phones there are, second looks take only a small, fixed share of the machine. */
+const oneAtATime = pLimit(1);
 
 export class MotionWatch {
   readonly #phone: { readonly remote: Remote; readonly video: LiveVideo };
@@ -61,9 +65,12 @@ export class MotionWatch {
       if (waitedMs >= TICK_MS) return video.source ? [] : null;
       await sleep(POLL_MS, null, { signal });
     }
-    if (this.#sinceLook < LOOK_EVERY || !isInDoubt()) return null;
-
+    if (this.#sinceLook < LOOK_EVERY || !isInDoubt() || oneAtATime.activeCount > 0) return null;
     this.#sinceLook = 0;
+    return oneAtATime(() => this.#lookTwice(signal));
+  }
+
+  async #lookTwice(signal: AbortSignal): Promise<Region[] | null> {
     const [first] = await Promise.all([this.#screenshot(), sleep(TICK_MS, null, { signal })]);
     signal.throwIfAborted();
     const second = await this.#screenshot();

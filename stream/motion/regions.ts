@@ -61,6 +61,7 @@ export function learnMotion(all: Interval[]): Motion {
       .map((patch) => ({ patch, at, interval })),
   );
   const inferred = groupByPlace(sightings)
+    .filter((group) => group.length > 1 || group.some(({ interval }) => isWithoutAction(interval)))
     .filter((group) => keepsMoving(group, intervals))
     .map(regionFrom);
   return { regions: [...observedRegions(intervals), ...inferred], intervals };

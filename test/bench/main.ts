@@ -20,10 +20,9 @@ const footage = new Option(
 
 program
   .command('accuracy <corpus>')
-  .description(
-    "loops and screens beside the peers' rules and common hashes, also re-encoded and under overlays",
-  )
+  .description("loops and screens beside the peers' rules and common hashes, plain and under overlays")
   .addOption(footage)
+  .option('--encodings', 'also as JPEG, as H.264 and at other sizes; needs ffmpeg')
   .option('--seed <word>', 'gives the overlays other places and sizes')
   .action(accuracy);
 program

@@ -20,10 +20,10 @@ const loopCells = ({ caught, labelled, falseAlarms, precision, medianStepsToAlar
   coverage?.toFixed(2),
 ];
 
-export async function accuracy(folder, { footage: videos, seed }) {
+export async function accuracy(folder, { footage: videos, seed, encodings }) {
   const corpus = await loadCorpus(folder);
   const ours = [['Stepwatch', await evaluate(corpus, createEyes(null))]];
-  for (const [name, encode] of Object.entries(ENCODINGS)) {
+  for (const [name, encode] of Object.entries(encodings ? ENCODINGS : {})) {
     const evaluated = async (scratch) =>
       evaluate(await encodedCorpus(corpus, encode, scratch), createEyes(null));
     ours.push([`Stepwatch, ${name}`, await inScratchFolder(evaluated)]);
