@@ -1,4 +1,5 @@
 /** Eyes on a thread of their own, so that no picture holds up the one that carries the agents' bytes. */
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Logger } from 'pino';
@@ -57,7 +58,13 @@ export class EyesThread {
 
   /** If the thread dies, the pictures in hand count as unreadable, and the next call starts another. */
   #start(): BirpcReturn<Eyes> {
-    const worker = new Worker(EYES_PROGRAM, { workerData: { dataFolder: this.#dataFolder } });
+    // Left to itself, V8 collects a small heap whole after each decoded screenshot, which doubles the cost of a look.
+    // Frequent young collections free those pictures instead, and the old heap may grow further before its turn.
+    setFlagsFromString('--heap-growing-percent=400');
+    const worker = new Worker(EYES_PROGRAM, {
+      workerData: { dataFolder: this.#dataFolder },
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
+    });
     const eyes = createBirpc<Eyes>(
       {},
       {

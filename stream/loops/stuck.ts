@@ -112,11 +112,11 @@ function ifComingBack(steps: LoopStep[]): LoopStep[] {
   return steps.some(hasComeBack) && steps.some(isStill) ? steps : [];
 }
 
-/** The steps that end where they began, with at most one other screen between them. */
+/** The steps that end where they began, with one other screen between them. */
 function aroundOddFrame(repeats: LoopStep[]): LoopStep[] {
   const steps = repeats.slice(-AROUND_ODD_FRAME);
   const home = steps[0]?.before.id;
-  return steps.at(-1)?.after.id === home && steps.filter(({ after }) => after.id !== home).length <= 1
+  return steps.at(-1)?.after.id === home && steps.filter(({ after }) => after.id !== home).length === 1
     ? steps
     : [];
 }

@@ -102,10 +102,10 @@ function continues(kind: LoopKind, loop: LoopStep[], step: LoopStep): boolean {
   const { after } = step;
   if (isStill(step) || isPassing(after) || isBackIn(loop, step, kind)) return true;
   // On a screen that is new, the loop goes on only by doing the same again.
-  return loop.some(
-    (earlier) =>
-      isSameDecision(step.action, earlier.action) &&
-      (resembles(after, earlier.after, 'grown') || (isSamePage(after, earlier.after) && isLoose(kind, loop))),
+  const twins = loop.filter((earlier) => isSameDecision(step.action, earlier.action));
+  const mayDiffer = isLoose(kind, loop) || (twins.length > 1 && isLoose(kind, twins));
+  return twins.some(
+    (twin) => resembles(after, twin.after, 'grown') || (mayDiffer && isSamePage(after, twin.after)),
   );
 }
 
@@ -113,9 +113,9 @@ function isBackIn(loop: LoopStep[], { after }: LoopStep, kind: LoopKind): boolea
   return loop.some((earlier) => resembles(after, earlier.after, FURTHEST[kind]));
 }
 
-/** A loop whose rounds were never quite equal is not expected to become so. */
-function isLoose(kind: LoopKind, loop: LoopStep[]): boolean {
-  return kind === 'pileup' || new Set(loop.map(({ after }) => after.id)).size > 0.8 * loop.length;
+/** Steps whose screens were never quite equal are not expected to become so. */
+function isLoose(kind: LoopKind, steps: LoopStep[]): boolean {
+  return kind === 'pileup' || new Set(steps.map(({ after }) => after.id)).size > 0.8 * steps.length;
 }
 
 /** The agent has done nothing new, so a strange screen may be gone again by the next step. */
