@@ -32,6 +32,8 @@ const SHORTLIST = 4;
 const FAR = 1e6;
 /** In log-odds. To name one of two states that are closer than this would be to guess. */
 const CLEAR_LEAD = 0.25;
+/** Two or three in a hundred of the surest answers are wrong for what pixels do not show, such as another version of the app. */
+const MAX_CONFIDENCE = 0.98;
 const MAX_REGIONS = 16;
 
 export class Atlas {
@@ -66,7 +68,7 @@ export class Atlas {
     const winner = first && first.logOdds > toBeat ? first : null;
     return {
       state: winner?.state.id ?? null,
-      confidence: rounded(Math.exp(winner?.logOdds ?? 0) / allOdds),
+      confidence: Math.min(MAX_CONFIDENCE, rounded(Math.exp(winner?.logOdds ?? 0) / allOdds)),
       nearest: first ? candidateOf(first) : null,
       runnerUp: second ? candidateOf(second) : null,
     };
