@@ -68,7 +68,10 @@ export class Atlas {
     const winner = first && first.logOdds > toBeat ? first : null;
     return {
       state: winner?.state.id ?? null,
-      confidence: Math.min(MAX_CONFIDENCE, rounded(Math.exp(winner?.logOdds ?? 0) / allOdds)),
+      confidence: Math.min(
+        winner?.identical ? 1 : MAX_CONFIDENCE,
+        rounded(Math.exp(winner?.logOdds ?? 0) / allOdds),
+      ),
       nearest: first ? candidateOf(first) : null,
       runnerUp: second ? candidateOf(second) : null,
     };
